@@ -1,0 +1,38 @@
+from pathlib import Path
+
+from setuptools import find_namespace_packages, setup
+
+POSTGRES = ["psycopg[binary]>=3.2"]
+CLUSTER = [*POSTGRES, "txredisapi>=1.6"]
+TEST = [*CLUSTER, "build", "hypothesis", "playwright", "pytest", "pytest-timeout", "sgfmill", "trustme", "websockets"]
+
+setup(
+    name="tictactoe-tw",
+    version="1.0.0",
+    description="A Twisted server for tic-tac-toe and Omok, for terminals, browsers, phones and bots",
+    long_description=Path(__file__).with_name("README.rst").read_text(encoding="utf-8"),
+    long_description_content_type="text/x-rst",
+    python_requires=">=3.11",
+    # Without these two as they are, an editable install loses the plugin.
+    package_dir={"": "."},
+    packages=[*find_namespace_packages(include=["tictactoe_tw*"], exclude=["*.__pycache__"]), "twisted.plugins"],
+    package_data={"tictactoe_tw": ["py.typed"], "tictactoe_tw.web.static": ["*"]},
+    install_requires=[
+        "alembic>=1.16",
+        "argon2-cffi>=23.1",
+        "autobahn>=25.10",
+        "filelock>=3.12",
+        "prometheus-client>=0.20",
+        "prompt_toolkit>=3.0.40",
+        "sqlalchemy>=2.0.30",
+        "twisted[tls]>=26.4",
+    ],
+    extras_require={
+        "postgres": POSTGRES,
+        "cluster": CLUSTER,
+        "test": TEST,
+        "dev": [*TEST, "import-linter", "mypy", "mypy-zope", "ruff", "sphinx"],
+    },
+    entry_points={"console_scripts": ["tictactoe = tictactoe_tw.cli:main"]},
+    classifiers=["Framework :: Twisted", "Programming Language :: Python :: 3", "Topic :: Games/Entertainment"],
+)

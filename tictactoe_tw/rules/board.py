@@ -1,0 +1,134 @@
+"""One position. Boards never change: playing a move gives a new one."""
+
+from __future__ import annotations
+
+from tictactoe_tw.rules.lines import lines_through, run_at
+from tictactoe_tw.rules.renju import why_forbidden
+from tictactoe_tw.rules.rule_sets import rule_set
+
+Point = tuple[int, int]
+
+
+class IllegalMove(ValueError):
+    """``code`` is ``range``, ``occupied``, ``forbidden``, or ``state`` on a finished board."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+
+    def __str__(self) -> str:
+        return str(self.args[1])
+
+
+class Board:
+    """An empty board for a rule set. Rows and columns count from 1, from the top left."""
+
+    __slots__ = ("_rules", "cells", "is_over", "last_move", "turn", "winner", "winning_line")
+
+    def __init__(self, rules: str = "tictactoe") -> None:
+        self._rules = rule_set(rules)
+        self.cells = "." * self._rules.size**2
+        self.turn = "x"
+        self.last_move: Point | None = None
+        self.is_over = False
+        self.winner: str | None = None
+        self.winning_line: tuple[Point, ...] = ()
+
+    @classmethod
+    def parse(cls, text: str, rules: str = "tictactoe", last_move: Point | None = None) -> Board:
+        """The board that ``str()`` wrote as ``text``, such as ``x../.o./...``."""
+        board = cls(rules)
+        rows = text.strip().lower().split("/")
+        board.cells = "".join(rows)
+        if [len(row) for row in rows] != [board.size] * board.size or set(board.cells) - set("xo."):
+            raise ValueError(f"A {board.rules} board is {board.size} rows of {board.size} x, o or '.', joined by '/'.")
+        lead = board.cells.count("x") - board.cells.count("o")
+        if lead not in (0, 1):
+            raise ValueError("x moves first, so it has as many marks as o or one more.")
+        board.turn = "xo"[lead]
+        board.last_move = last_move
+        for cell, mark in enumerate(board.cells):
+            if mark != "." and not board.winner:
+                board._judge(cell, mark)
+        return board
+
+    @property
+    def rules(self) -> str:
+        return self._rules.name
+
+    @property
+    def size(self) -> int:
+        return self._rules.size
+
+    def play(self, row: int, column: int) -> Board:
+        """The board after the side to move takes this point. Raises :class:`IllegalMove`."""
+        rules, cells, mark = self._rules, self.cells, self.turn
+        size = rules.size
+        if self.is_over:
+            raise IllegalMove("state", "This round is over.")
+        if not (0 < row <= size and 0 < column <= size):
+            raise IllegalMove("range", f"Choose a row and a column from 1 to {size}.")
+        cell = (row - 1) * size + column - 1
+        if cells[cell] != ".":
+            raise IllegalMove("occupied", f"Row {row}, column {column} is taken. Choose an empty point.")
+        if rules.restricts_x and (shape := self._why_forbidden(cell)):
+            raise IllegalMove("forbidden", f"Renju allows x no {shape}. Choose another point.")
+
+        after = object.__new__(Board)
+        after._rules = rules
+        after.cells = f"{cells[:cell]}{mark}{cells[cell + 1 :]}"
+        after.turn = "o" if mark == "x" else "x"
+        after.last_move = (row, column)
+        after.winner = None
+        after.winning_line = ()
+        after._judge(cell, mark)
+        return after
+
+    def legal_moves(self) -> list[Point]:
+        """Every point that the side to move may take, in reading order."""
+        if self.is_over:
+            return []
+        free = (cell for cell, mark in enumerate(self.cells) if mark == ".")
+        return [self._point(cell) for cell in free if not self._why_forbidden(cell)]
+
+    def __getitem__(self, point: Point) -> str:
+        """``x``, ``o`` or ``.`` at ``board[row, column]``."""
+        row, column = point
+        if not (0 < row <= self.size and 0 < column <= self.size):
+            raise IndexError(f"Rows and columns run from 1 to {self.size}, so {point} is off the board.")
+        return self.cells[(row - 1) * self.size + column - 1]
+
+    def __str__(self) -> str:
+        size = self.size
+        return "/".join(self.cells[start : start + size] for start in range(0, size * size, size))
+
+    def __repr__(self) -> str:
+        return f"Board.parse({str(self)!r}, {self.rules!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and (self.cells, self.rules) == (other.cells, other.rules)
+
+    def __hash__(self) -> int:
+        return hash(self.cells)
+
+    def _judge(self, cell: int, mark: str) -> None:
+        """Set the outcome, looking only along the lines through ``cell``."""
+        rules, cells = self._rules, self.cells
+        enough = mark * rules.length
+        for span, line, place in lines_through(rules.size, rules.length)[cell]:
+            if enough in cells[span]:
+                run = run_at(cells[span], place)
+                if len(run) == rules.length or (len(run) > rules.length and mark in rules.overline_wins_for):
+                    self.is_over, self.winner = True, mark
+                    self.winning_line = tuple(map(self._point, line[run.start : run.stop]))
+                    return
+        self.is_over = "." not in cells or (rules.restricts_x and self._only_forbidden_points_remain())
+
+    def _only_forbidden_points_remain(self) -> bool:
+        return all(self._why_forbidden(cell) for cell, mark in enumerate(self.cells) if mark == ".")
+
+    def _why_forbidden(self, cell: int) -> str | None:
+        return why_forbidden(self.cells, self.size, cell) if self._rules.restricts_x and self.turn == "x" else None
+
+    def _point(self, cell: int) -> Point:
+        return cell // self.size + 1, cell % self.size + 1
