@@ -15,7 +15,7 @@ from tictactoe_tw.rules.lines import put, run_at
 # A wide shape is an open one with room to spare at both ends.
 _DIGITS: list[int] = [5**digit for digit in range(11)]
 TWO, OPEN_TWO, WIDE_TWO, THREE, OPEN_THREE, WIDE_THREE, FOUR, TWO_FOURS, OPEN_FOUR, FIVE, OVERLINE = _DIGITS
-_WORTH = {TWO: 1, OPEN_TWO: 3, WIDE_TWO: 4, THREE: 5, OPEN_THREE: 12, WIDE_THREE: 15, FOUR: 16}
+_WORTH = {TWO: 1, OPEN_TWO: 3, WIDE_TWO: 4, THREE: 7, OPEN_THREE: 18, WIDE_THREE: 22, FOUR: 28}
 
 
 class Threat:
@@ -113,11 +113,11 @@ class Appraisals(dict[int, tuple[int, int]]):
         fours = count(FOUR, OPEN_FOUR) + 2 * count(TWO_FOURS)
         threes = count(OPEN_THREE, WIDE_THREE)
         if count(FIVE):
-            return Threat.FIVE, 200
+            return Threat.FIVE, 300
         if self._restricted and (count(OVERLINE) or fours > 1 or threes > 1):
             return Threat.SUSPECT, 0
         if count(OPEN_FOUR) or fours > 1:
-            return Threat.UNSTOPPABLE, 100
+            return Threat.UNSTOPPABLE, 150
 
         # Shapes that cross are worth more than their sum, since one stone builds them all.
         best, *others = sorted(

@@ -10,8 +10,8 @@ from tictactoe_tw.bots.position import Position
 WIN = 1_000_000
 _EFFORTS = range(1, 17)
 _MAX_DEPTH = 20
-_ROOT_WIDTH = 20
-_WIDTH = 10
+_ROOT_WIDTH = 18
+_WIDTH = 8
 _MOVES_AT_FULL_DEPTH = 3
 _LEAF_EFFORT = 6
 

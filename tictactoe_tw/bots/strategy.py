@@ -12,6 +12,7 @@ from tictactoe_tw.rules import Board
 _FORESIGHT = {"easy": 1, "medium": 2, "hard": 9}
 _THINKING_SHARE = 0.97  # The rest of the time goes on freeing the search's tables.
 _EASY_CHOICES = 6
+_MEDIUM_CHOICES = 2
 
 
 def choose_move(board: Board, level: str, seconds: float, rng: random.Random) -> tuple[int, int]:
@@ -43,16 +44,16 @@ def _five_in_a_row(board: Board, level: str, deadline: Deadline, rng: random.Ran
     if level == "easy":
         return rng.choice(moves[:_EASY_CHOICES])
     if level == "medium":
-        return _by_rule_of_thumb(position, moves)
+        return _by_rule_of_thumb(position, moves, rng)
     return search.best_move(position, moves, deadline)
 
 
-def _by_rule_of_thumb(position: Position, moves: list[int]) -> int:
-    """Make an open four, or else stop one, or else take the point that looks best."""
+def _by_rule_of_thumb(position: Position, moves: list[int], rng: random.Random) -> int:
+    """Make an open four, or else stop one, or else take one of the points that look best."""
     if Threat.UNSTOPPABLE in position.mover.threats:
         return position.mover.threats.index(Threat.UNSTOPPABLE)
     if Threat.UNSTOPPABLE in position.opponent.threats:
         for block in position.blocks():
             if Threat.UNSTOPPABLE not in position.play(block).mover.threats:
                 return block
-    return moves[0]
+    return rng.choice(moves[:_MEDIUM_CHOICES])
