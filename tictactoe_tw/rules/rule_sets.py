@@ -24,7 +24,15 @@ RULE_SETS: Mapping[str, RuleSet] = {
         RuleSet("omok", 11, 5, 60, "Exactly five in a row."),
         RuleSet("standard", 15, 5, 60, "Exactly five in a row."),
         RuleSet("freestyle", 15, 5, 60, "Five or more in a row.", overline_wins_for="xo"),
-        RuleSet("renju", 15, 5, 60, "Five; x: no 3-3, 4-4 or 6.", overline_wins_for="o", restricts_x=True),
+        RuleSet(
+            "renju",
+            15,
+            5,
+            60,
+            "Five in a row; x may not make 3-3, 4-4 or six.",
+            overline_wins_for="o",
+            restricts_x=True,
+        ),
     ]
 }
 

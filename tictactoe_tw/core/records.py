@@ -1,0 +1,136 @@
+"""What the core asks of storage, and the plain data that passes between the two."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from twisted.internet.defer import Deferred
+
+from tictactoe_tw.core.game import Game, Outcome
+from tictactoe_tw.rules import elo
+
+PERSON = "person"
+APP = "app"
+"""The kind of a player whose dialect plays one game and cannot resume it. A bot's kind is its level."""
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    id: int
+    name: str
+    email: str | None
+    school: str
+    password_hash: str | None = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """Who someone is at a table or on a leaderboard. A guest has no account."""
+
+    name: str
+    account: int | None = None
+    school: str = ""
+    rating: int = elo.START
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    new: int
+    change: int
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    rules: str
+    rating: int
+    wins: int
+    losses: int
+    draws: int
+
+
+@dataclass(frozen=True, slots=True)
+class PastGame:
+    id: str
+    rules: str
+    opponent: str
+    verdict: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class FinishedGame:
+    id: str
+    rules: str
+    rounds: int
+    names: tuple[str, str]
+    opener: int
+    moves: bytes
+    outcome: Outcome
+
+
+@dataclass(frozen=True, slots=True)
+class SeatRecord:
+    profile: Profile
+    kind: str
+    token_hash: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class TableRecord:
+    id: str
+    room: str | None
+    seats: tuple[SeatRecord, SeatRecord]
+    game: Game
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """How a game ended, from one seat."""
+
+    verdict: str
+    reason: str
+    rating: Rating | None
+
+
+@dataclass(slots=True)
+class Batch:
+    """The writes of one commit. Writing a batch twice must come to the same as writing it once."""
+
+    opened: list[TableRecord] = field(default_factory=list)
+    rematches: list[tuple[str, Game]] = field(default_factory=list)
+    steps: list[tuple[str, Game]] = field(default_factory=list)
+    closed: list[str] = field(default_factory=list)
+
+
+RatingsByGame = dict[str, tuple[Rating, Rating]]
+
+
+class Writer(Protocol):
+    def write(self, batch: Batch) -> Deferred[RatingsByGame]: ...
+
+
+class Records(Protocol):
+    """Every method may fail with ``Refused``: ``unavailable`` always, and ``taken`` where a value must be unique."""
+
+    def create_account(
+        self, name: str, email: str | None, school: str, password_hash: str | None
+    ) -> Deferred[Account]: ...
+
+    def find_account(self, name_or_email: str) -> Deferred[Account | None]: ...
+
+    def change_account(self, account: int, key: str, value: str | None) -> Deferred[bool]: ...
+
+    def delete_account(self, account: int) -> Deferred[None]: ...
+
+    def profile(self, account: int, rules: str) -> Deferred[Profile | None]: ...
+
+    def standings(self, account: int) -> Deferred[list[Standing]]: ...
+
+    def leaders(self, rules: str, school: str | None, with_unrated: bool) -> Deferred[list[Profile]]: ...
+
+    def history(self, account: int) -> Deferred[list[PastGame]]: ...
+
+    def finished_game(self, id: str) -> Deferred[FinishedGame | None]: ...
+
+    def recent_ending(self, token_hash: str) -> Deferred[Ending | None]: ...

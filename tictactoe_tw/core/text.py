@@ -1,0 +1,86 @@
+"""What people may call themselves and say, and when two spellings are the same."""
+
+import re
+import unicodedata
+
+from tictactoe_tw.core.events import Refused
+
+MAX_NAME = 30
+MAX_SCHOOL = 30
+MAX_EMAIL = 100
+MAX_CHAT = 300
+PASSWORD_LENGTHS = range(8, 129)
+DELETED = "deleted"
+
+_RESERVED = re.compile(f"(guest-|bot-).*|draw|void|{DELETED}")
+# Unicode counts these as letters or marks, but they show as nothing, so they could forge a name.
+_BLANK_LETTERS = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_JOINERS = "\u200c\u200d"
+
+
+def fold(text: str) -> str:
+    """The form in which names, rooms, schools and emails are compared."""
+    return " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold()).split())
+
+
+def printable(text: str) -> str:
+    """``text`` without what could steer a terminal or break a line. Emoji and some scripts need the joiners."""
+    if text.isprintable():
+        return text
+    kept = (" " if char.isspace() else char for char in text)
+    return "".join(char for char in kept if char in _JOINERS or unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
+
+
+def valid_room(text: str) -> str:
+    name = unicodedata.normalize("NFKC", text)
+    if not (
+        0 < len(name) <= MAX_NAME
+        and name[0].isalnum()
+        and all(char.isalnum() or char in "_-." or unicodedata.category(char) in ("Mn", "Mc") for char in name)
+        and not _BLANK_LETTERS.search(name)
+    ):
+        raise Refused("name", f"Use 1 to {MAX_NAME} letters, digits, _ - or . and begin with a letter or digit.")
+    return name
+
+
+def valid_name(text: str) -> str:
+    name = valid_room(text)
+    if _RESERVED.fullmatch(fold(name)):
+        raise Refused("name", "That name is reserved. Choose another.")
+    return name
+
+
+def valid_school(text: str) -> str:
+    school = " ".join(unicodedata.normalize("NFC", text).split())
+    if len(school) > MAX_SCHOOL:
+        raise Refused("too-long", f"A school has at most {MAX_SCHOOL} characters. Shorten it.")
+    if printable(text) != text:
+        raise Refused("syntax", "Leave control characters out of the school.")
+    return school
+
+
+def valid_email(text: str) -> str:
+    if len(text) > MAX_EMAIL:
+        raise Refused("too-long", f"An email has at most {MAX_EMAIL} characters. Use another.")
+    if not _EMAIL.fullmatch(text) or printable(text) != text:
+        raise Refused("syntax", "Write the email like name@example.org.")
+    return text
+
+
+def normal_password(text: str) -> str:
+    """The same password, whichever keyboard or dialect it came by."""
+    return unicodedata.normalize("NFKC", printable(text)).strip()
+
+
+def valid_password(text: str) -> str:
+    password = normal_password(text)
+    if len(password) not in PASSWORD_LENGTHS:
+        raise Refused("password", f"Choose a password of {PASSWORD_LENGTHS[0]} to {PASSWORD_LENGTHS[-1]} characters.")
+    return password
+
+
+def valid_chat(text: str) -> str:
+    if len(text) > MAX_CHAT:
+        raise Refused("too-long", f"Say it in at most {MAX_CHAT} characters.")
+    return printable(text)
