@@ -1,0 +1,93 @@
+"""The LAN JSON dialect: one game of tic-tac-toe in several rounds, for phone apps."""
+
+from tictactoe_tw.core import events
+from tictactoe_tw.core.commands import Command, Join, Move, Reply
+from tictactoe_tw.core.events import Refused
+from tictactoe_tw.core.records import APP, Ending
+from tictactoe_tw.core.terms import Wish
+from tictactoe_tw.dialects.json_messages import malformed, read_integer, read_object, write_object
+from tictactoe_tw.rules import Board
+
+
+class LanJsonDialect:
+    kind = APP
+
+    def __init__(self, wish: Wish) -> None:
+        self._wish = wish
+        self._id = 0
+        """1 or 2 while the game is on. Before and after it, this dialect says nothing."""
+        self._ids = {".": 0}
+        self._board = Board()
+        self._rounds = self._rounds_finished = 0
+        self._scores = {1: 0, 2: 0}
+
+    def opening(self, guest_name: str) -> Command:
+        return Join(self._wish)
+
+    def decode(self, message: bytes) -> Command | None:
+        if not message.strip():
+            return None
+        try:
+            move = read_object(message)
+            if move.get("message_type") != "make_move":
+                raise malformed()
+            player, row, column = (read_integer(move, key) for key in ("player_id", "row", "col"))
+            if player != self._id:
+                raise Refused("turn", "Send your own player_id.")
+        except Refused as refusal:
+            return Reply(refusal.with_traceback(None))
+        return Move(row + 1, column + 1)
+
+    def encode(self, event: events.Event) -> bytes:
+        match event:
+            case events.GameBegan(terms=terms):
+                self._rounds = terms.rounds
+            case events.RoundBegan():
+                return self._round_began(event)
+            case _ if not self._id:
+                pass
+            case events.Position(board=board) | events.Moved(board=board):
+                self._board = board
+                return self._show_board()
+            case Refused(code=code):
+                return self._show_board(error=code)
+            case events.RoundEnded():
+                self._rounds_finished = event.round
+                self._scores = {self._id: event.your_score, 3 - self._id: event.their_score}
+                return self._show_scores("end_round", current_round_count=event.round)
+            case events.GameEnded(ending):
+                return self._game_ended(ending)
+            case events.Bye("restart"):
+                return self._game_ended(Ending("void", "restart", None))
+        return b""
+
+    def _round_began(self, event: events.RoundBegan) -> bytes:
+        is_first = not self._id
+        x = 2 - event.round % 2
+        self._ids |= {"x": x, "o": 3 - x}
+        self._id = self._ids[event.mark]
+        self._rounds_finished = event.round - 1
+        self._scores = {self._id: event.your_score, 3 - self._id: event.their_score}
+        if not is_first:
+            return b""
+        return write_object(
+            message_type="game_start", player_id=self._id, enemy_id=3 - self._id, max_rounds=self._rounds
+        )
+
+    def _game_ended(self, ending: Ending) -> bytes:
+        winner = {"win": self._id, "lose": 3 - self._id}.get(ending.verdict, 0)
+        self._id = 0
+        if (ending.verdict, ending.reason) == ("win", "forfeit"):
+            return write_object(message_type="disconnect")
+        if winner:
+            self._scores[winner] += self._rounds - self._rounds_finished
+        return self._show_scores("end_game", winner_id=winner, reason=ending.reason)
+
+    def _show_board(self, **extra: str) -> bytes:
+        board = self._board
+        rows = [[self._ids[mark] for mark in row] for row in str(board).split("/")]
+        mover = 0 if board.is_over else self._ids[board.turn]
+        return write_object(message_type="board", next_turn_player_id=mover, board=rows, **extra)
+
+    def _show_scores(self, kind: str, **extra: object) -> bytes:
+        return write_object(message_type=kind, player_1_score=self._scores[1], player_2_score=self._scores[2], **extra)

@@ -1,0 +1,88 @@
+"""One connection's side of the text protocol: its display settings and its password prompt."""
+
+from dataclasses import replace
+from functools import cache
+
+from tictactoe_tw.core.commands import Command, Reply
+from tictactoe_tw.core.events import Chat, Done, Event, Refused, Welcome
+from tictactoe_tw.core.records import PERSON
+from tictactoe_tw.dialects.text.parse import COMMON_LINES, NeedsPassword, Setting, parse, typed_text
+from tictactoe_tw.dialects.text.render import Renderer, Style
+
+_PROMPT = b" Password: "
+_WILL_ECHO = b"\xff\xfb\x01"
+_WONT_ECHO = b"\xff\xfc\x01"
+
+
+class AskPassword(Event):
+    pass
+
+
+class Renderers:
+    """One renderer for each style, shared by all who chose it."""
+
+    def __init__(self) -> None:
+        self.for_style = cache(Renderer)
+
+
+class TextDialect:
+    __slots__ = ("_finish", "_hears_chat", "_is_telnet", "_prompt_is_open", "_renderer", "_renderers", "hides_input")
+    kind = PERSON
+
+    def __init__(self, renderers: Renderers, is_telnet: bool) -> None:
+        self._renderers = renderers
+        self._renderer = renderers.for_style(Style())
+        self._is_telnet = is_telnet
+        self._hears_chat = True
+        self._finish: NeedsPassword | None = None
+        self._prompt_is_open = self.hides_input = False
+
+    def opening(self, guest_name: str) -> Command:
+        return Reply(Welcome(guest_name))
+
+    def decode(self, message: bytes) -> Command | None:
+        finish, self._finish = self._finish, None
+        if finish is None and (command := COMMON_LINES.get(message)):
+            return command
+        try:
+            text = typed_text(message)
+            if finish:
+                return finish.with_password(text)
+            parsed = parse(text)
+        except Refused as refusal:
+            return Reply(refusal.with_traceback(None))
+        if isinstance(parsed, NeedsPassword):
+            self._finish = parsed
+            return Reply(AskPassword())
+        return parsed
+
+    def encode(self, event: Event) -> bytes:
+        data = self._renderer.render(event)
+        if data is None:
+            return self._encode_own(event)
+        if type(event) is Chat and not self._hears_chat:
+            return b""
+        return self._end_prompt(event) + data if self.hides_input else data
+
+    def _encode_own(self, event: Event) -> bytes:
+        if isinstance(event, Setting):
+            style = self._renderer.style
+            if event.key == "chat":
+                self._hears_chat = event.value == "on"
+            elif event.key == "color":
+                style = replace(style, color=event.value == "on")
+            else:
+                style = replace(style, board=event.value)
+            self._renderer = self._renderers.for_style(style)
+            return self.encode(Done("set"))
+        self._prompt_is_open = self.hides_input = True
+        # Offering to echo makes telnet stop echoing. The prompt overwrites what netcat shows of the offer.
+        return b" " + _WILL_ECHO + b"\r" + _PROMPT if self._is_telnet else _PROMPT
+
+    def _end_prompt(self, event: Event) -> bytes:
+        if isinstance(event, Refused) and event.code == "too-long":
+            self._finish = None
+        self.hides_input = self._finish is not None
+        ending = _WONT_ECHO if self._is_telnet and not self.hides_input else b""
+        was_open, self._prompt_is_open = self._prompt_is_open, False
+        return ending + b"\r\n" if was_open else ending and b" " + ending + b"\r\n"

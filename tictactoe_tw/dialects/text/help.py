@@ -1,0 +1,71 @@
+"""What HELP says."""
+
+from textwrap import wrap
+from typing import NamedTuple
+
+
+class Topic(NamedTuple):
+    usage: str
+    summary: str
+    detail: str
+
+
+HELP = {
+    "JOIN": Topic(
+        "JOIN [rules] [rounds=N] [time=S] [rated=no] [room=NAME]",
+        "play the next person who wants the same game",
+        "The rules are tictactoe, omok (11x11, exactly five), standard (15x15, exactly five), freestyle (15x15, five "
+        "or more) and renju (15x15; x may not make a double three, a double four or six). A game has 1 to 99 rounds "
+        "and 1 to 3600 seconds a move. To play a friend, both name the same room; whoever is first sets the terms.",
+    ),
+    "BOT": Topic(
+        "BOT [rules] [easy|medium|hard] [rounds=N] [time=S]",
+        "play the computer",
+        "While you are waiting, BOT takes you out of the queue and keeps your terms. These games are never rated.",
+    ),
+    "MOVE": Topic(
+        "MOVE row column",
+        "take a point; just 2 3 will do",
+        "Rows count down and columns count across, both from 1. If your time runs out, you lose the game.",
+    ),
+    "AGAIN": Topic("AGAIN y|n", "answer the rematch question; just y or n will do", "Silence counts as no."),
+    "RESIGN": Topic("RESIGN", "give the game up", "You lose the whole game, whatever the score."),
+    "BOARD": Topic("BOARD", "show the board again", "The last move is in [brackets]."),
+    "SAY": Topic("SAY text", "talk to your opponent", "Up to 300 characters. SET chat off silences it."),
+    "LEAVE": Topic("LEAVE", "stop waiting or watching", "At the rematch question, it declines and keeps you here."),
+    "LIST": Topic("LIST", "show who is playing and who is waiting", "Games in rooms are not listed."),
+    "WATCH": Topic("WATCH name-or-id", "follow a game", "A game in a room can be watched only by its id."),
+    "RESUME": Topic(
+        "RESUME token",
+        "get your seat back after a lost connection",
+        "The token comes on the TOKEN line as a game begins. With an account, LOGIN does the same.",
+    ),
+    "REGISTER": Topic(
+        "REGISTER name [password]",
+        "make an account, to get a rating",
+        "Leave the password out to be asked for it; telnet then hides it. It needs 8 to 128 characters. Without TLS "
+        "it can be read on the network, so do not use one that guards anything else.",
+    ),
+    "LOGIN": Topic("LOGIN name [password]", "use your account", "Leave the password out to be asked for it."),
+    "UNREGISTER": Topic("UNREGISTER [password]", "delete your account", "Past games stay, without your name."),
+    "WHO": Topic("WHO [name]", "show a player's ratings", "Wins, losses and draws count rated games."),
+    "TOP": Topic("TOP [rules] [school=NAME]", "show the best players", "It lists those who have a rated game."),
+    "HISTORY": Topic("HISTORY [name]", "show a player's last games", "Up to 20, newest first."),
+    "SET": Topic(
+        "SET key value",
+        "change a setting, like SET color on",
+        "For this connection: board grid|line|off, color on|off, chat on|off, and stay on|off (stay connected when a "
+        "rematch is declined). For your account: school, email and password.",
+    ),
+    "PING": Topic("PING", "check the connection", "The answer is PONG."),
+    "HELP": Topic("HELP [command]", "say more about one command", "A question mark does the same."),
+    "QUIT": Topic("QUIT", "disconnect", "In a game, you lose it."),
+}
+
+
+def help_lines(verb: str | None) -> list[str]:
+    if verb is None:
+        return [f"  {name:<11}{topic.summary}" for name, topic in HELP.items()]
+    topic = HELP[verb]
+    text = f"{topic.summary[0].upper()}{topic.summary[1:]}. {topic.detail}"
+    return [f"  {topic.usage}", *wrap(text, 78, initial_indent="    ", subsequent_indent="    ")]

@@ -1,0 +1,223 @@
+"""From a line, as a person or a program typed it, to a command. No refusal repeats what was typed."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import partial
+
+from tictactoe_tw.core import commands
+from tictactoe_tw.core.commands import Command, Reply
+from tictactoe_tw.core.events import Event, Refused
+from tictactoe_tw.core.terms import BOT_LEVELS, MAX_ROUNDS, MAX_SECONDS, Wish
+from tictactoe_tw.core.text import printable, valid_chat, valid_room
+from tictactoe_tw.dialects.text.help import HELP
+from tictactoe_tw.rules.rule_sets import RULE_SETS, rule_set
+
+
+class Pong(Event):
+    pass
+
+
+@dataclass
+class Help(Event):
+    verb: str | None
+
+
+@dataclass
+class Setting(Event):
+    key: str
+    value: str
+
+
+@dataclass
+class NeedsPassword:
+    """A command that the next line completes."""
+
+    with_password: Callable[[str], Command]
+
+
+Parsed = Command | NeedsPassword
+
+_ESCAPE_SEQUENCE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|O.)")
+_NOT_UTF_8 = re.compile("[\udc80-\udcff]")
+_VERB = re.compile(r"([a-zA-Z]+|\?|)(.*)")
+_POINT = re.compile(r"\(? *(-?\d+)(?: *, *| +)(-?\d+) *\)?")
+_ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
+_ALIASES = {"EXIT": "QUIT", "?": "HELP"}
+_SWITCH = ("on", "off")
+_SETTINGS = {"board": ("grid", "line", "off"), "color": _SWITCH, "chat": _SWITCH, "stay": _SWITCH}
+_POINTS = range(1, max(rules.size for rules in RULE_SETS.values()) + 1)
+
+COMMON_LINES: dict[bytes, Command] = {
+    b"AGAIN y": commands.Again(True),
+    **{b"MOVE %d %d" % (row, column): commands.Move(row, column) for row in _POINTS for column in _POINTS},
+}
+"""Nearly all that a program ever sends, parsed in advance."""
+
+
+def typed_text(line: bytes) -> str:
+    """What the line would show on the screen of whoever typed it."""
+    text = line.decode(errors="surrogateescape")
+    if not text.isprintable():
+        kept: list[str] = []
+        for char in _ESCAPE_SEQUENCE.sub("", text):
+            if char in "\b\x7f":
+                del kept[-1:]
+            else:
+                kept.append(char)
+        text = "".join(kept)
+        if _NOT_UTF_8.search(text):
+            raise Refused("syntax", "That is not UTF-8. Set your terminal to UTF-8.")
+    return printable(text).strip()
+
+
+def parse(text: str) -> Parsed | None:
+    if not text:
+        return None
+    if text.lower() in _ANSWERS:
+        return _again(text)
+    word, rest = _VERB.findall(text)[0]
+    if not word and re.match(r"[-(\d]", text):
+        return _move(text)
+    return _PARSERS[_known_verb(word)](rest.strip())
+
+
+def _known_verb(word: str) -> str:
+    verb = _ALIASES.get(word.upper(), word.upper())
+    if verb in _PARSERS:
+        return verb
+    if near := get_close_matches(verb[:20], _PARSERS, n=1):
+        raise Refused("unknown", f"Unknown command. Did you mean {near[0]}? HELP lists them all.")
+    raise Refused("unknown", "Unknown command. Type HELP to see them all.")
+
+
+def _usage(verb: str) -> Refused:
+    return Refused("syntax", f"Type {HELP[verb].usage}")
+
+
+def _move(rest: str) -> Command:
+    if point := _POINT.fullmatch(rest):
+        return commands.Move(int(point[1]), int(point[2]))
+    raise Refused("syntax", "Type a row and a column as numbers, like MOVE 2 3.")
+
+
+def _again(rest: str) -> Command:
+    if rest.lower() not in _ANSWERS:
+        raise Refused("syntax", "Type AGAIN y or AGAIN n.")
+    return commands.Again(_ANSWERS[rest.lower()])
+
+
+def _rules(word: str) -> str:
+    try:
+        return rule_set(word).name
+    except ValueError:
+        raise Refused("syntax", f"The rule sets are {', '.join(RULE_SETS)}.") from None
+
+
+def _number(key: str, value: str, most: int) -> int:
+    if not (value.isdecimal() and 1 <= int(value) <= most):
+        raise Refused("syntax", f"Give {key}= a whole number from 1 to {most}.")
+    return int(value)
+
+
+def _join(verb: str, rest: str) -> Command:
+    said: dict[str, str] = {}
+    for word in re.sub(" *= *", "=", rest).split():
+        key, equals, value = word.partition("=")
+        if not equals:
+            key, value = "level" if word.lower() in BOT_LEVELS else "rules", word
+        known = ("rules", "rounds", "time", *(("level",) if verb == "BOT" else ("rated", "room")))
+        if key.lower() not in known or key.lower() in said:
+            raise _usage(verb)
+        said[key.lower()] = value
+    level, rated = said.get("level", "medium").lower(), said.get("rated", "yes").lower()
+    if level not in BOT_LEVELS or rated not in _ANSWERS:
+        raise _usage(verb)
+    wish = Wish(
+        _rules(said["rules"]) if "rules" in said else None,
+        _number("rounds", said["rounds"], MAX_ROUNDS) if "rounds" in said else None,
+        _number("time", said["time"], MAX_SECONDS) if "time" in said else None,
+        _ANSWERS[rated] if "rated" in said else None,
+        valid_room(said["room"]) if "room" in said else None,
+    )
+    return commands.Join(wish, level if verb == "BOT" else None)
+
+
+def _with_password(make: Callable[[str], Command], password: str) -> Parsed:
+    return make(password) if password else NeedsPassword(make)
+
+
+def _name_and_password(verb: str, make: Callable[[str, str], Command], rest: str) -> Parsed:
+    name, _, password = rest.partition(" ")
+    if not name:
+        raise _usage(verb)
+    return _with_password(partial(make, name), password.strip())
+
+
+def _set(rest: str) -> Parsed:
+    key, value = re.findall(r"(\w*) *=? *(.*)", rest)[0]
+    key = "color" if key.lower() == "colour" else key.lower()
+    if key == "password":
+        return _with_password(partial(commands.ChangeAccount, key), rest[len(key) :].strip())
+    if key in ("school", "email"):
+        return commands.ChangeAccount(key, value)
+    if key not in _SETTINGS:
+        raise Refused("syntax", "SET takes board, color, chat, stay, school, email or password.")
+    if value.lower() not in _SETTINGS[key]:
+        raise Refused("syntax", f"Type SET {key} {'|'.join(_SETTINGS[key])}")
+    return commands.Stay(value.lower() == "on") if key == "stay" else Reply(Setting(key, value.lower()))
+
+
+def _top(rest: str) -> Command:
+    rules, *school = re.split(r"(?i)\bschool *= *", rest, maxsplit=1)
+    if school == [""]:
+        raise _usage("TOP")
+    return commands.Top(_rules(rules.strip()) if rules else None, school[0] if school else None)
+
+
+def _say(rest: str) -> Command:
+    if not rest:
+        raise _usage("SAY")
+    return commands.Say(valid_chat(rest))
+
+
+def _help(rest: str) -> Command:
+    return Reply(Help(_known_verb(rest) if rest else None))
+
+
+def _bare(verb: str, command: Command, rest: str) -> Command:
+    if rest:
+        raise _usage(verb)
+    return command
+
+
+def _one_word(verb: str, make: Callable[[str], Command], rest: str) -> Command:
+    if len(rest.split()) != 1:
+        raise _usage(verb)
+    return make(rest)
+
+
+_PARSERS: dict[str, Callable[[str], Parsed]] = {
+    "JOIN": partial(_join, "JOIN"),
+    "BOT": partial(_join, "BOT"),
+    "LEAVE": partial(_bare, "LEAVE", commands.Leave()),
+    "MOVE": _move,
+    "AGAIN": _again,
+    "RESIGN": partial(_bare, "RESIGN", commands.Resign()),
+    "BOARD": partial(_bare, "BOARD", commands.ShowBoard()),
+    "SAY": _say,
+    "LIST": partial(_bare, "LIST", commands.ListGames()),
+    "WATCH": partial(_one_word, "WATCH", commands.Watch),
+    "REGISTER": partial(_name_and_password, "REGISTER", commands.Register),
+    "LOGIN": partial(_name_and_password, "LOGIN", commands.Login),
+    "UNREGISTER": partial(_with_password, commands.Unregister),
+    "RESUME": partial(_one_word, "RESUME", commands.Resume),
+    "WHO": lambda rest: _one_word("WHO", commands.Who, rest) if rest else commands.Who(None),
+    "TOP": _top,
+    "HISTORY": lambda rest: _one_word("HISTORY", commands.History, rest) if rest else commands.History(None),
+    "SET": _set,
+    "HELP": _help,
+    "PING": lambda _: Reply(Pong()),
+    "QUIT": partial(_bare, "QUIT", commands.Quit()),
+}

@@ -1,0 +1,191 @@
+"""The peer that stands for a socket, whatever its framing and dialect, and the limits on what that socket may do."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from twisted.internet.interfaces import IPushProducer, ITCPTransport
+from zope.interface import implementer
+
+from tictactoe_tw.core import events
+from tictactoe_tw.core.commands import EndOfInput, Reply
+from tictactoe_tw.core.lobby import Lobby
+from tictactoe_tw.core.player import Player
+from tictactoe_tw.core.records import Profile
+from tictactoe_tw.core.timing import Countdown
+from tictactoe_tw.dialects import Dialect
+from tictactoe_tw.dialects.text.dialect import Renderers
+from tictactoe_tw.net.gate import Gate
+
+MAX_LINE = 1024
+LINES_A_SECOND = 50
+BURST = 500
+MAX_UNREAD = 256 * 1024
+IDLE_SECONDS = 15 * 60
+CLOSE_SECONDS = 5
+_TRANSPORT_BUFFER = 64 * 1024
+"""What a Twisted transport holds before it pauses its producer."""
+
+
+@dataclass
+class Shared:
+    """What all connections have in common."""
+
+    lobby: Lobby
+    gate: Gate
+    renderers: Renderers = field(default_factory=Renderers)
+    refusals: Counter[str] = field(default_factory=Counter)
+
+
+class Framing(Protocol):
+    def send_bytes(self, data: bytes) -> None: ...
+
+    def close_gracefully(self) -> None: ...
+
+
+@implementer(IPushProducer)
+class Connection:
+    __slots__ = (
+        "_active_at", "_address", "_charged_at", "_countdown", "_credit", "_dialect", "_framing", "_output",
+        "_player", "_shared", "_transport", "_unread", "is_closing",
+    )  # fmt: skip
+
+    def __init__(self, shared: Shared, framing: Framing, transport: ITCPTransport, dialect: Dialect) -> None:
+        self._shared = shared
+        self._framing = framing
+        self._transport = transport
+        self._dialect = dialect
+        self._player: Player | None = None
+        self._address: str | None = None
+        self._output = b""
+        self._unread: int | None = None
+        self._credit: float = BURST
+        self._charged_at = self._active_at = shared.lobby.clock.seconds()
+        self._countdown = Countdown(shared.lobby.clock, self._time_is_up)
+        self.is_closing = False
+
+    # What the framing calls
+
+    def open(self, address: str | None, profile: Profile | None = None) -> None:
+        lobby = self._shared.lobby
+        self._transport.registerProducer(self, True)  # type: ignore[attr-defined]
+        if lobby.is_stopping or not self._shared.gate.admit(address):
+            self.send(events.ServerFull())
+            self.close()
+            return
+        self._address = address
+        self._player = player = lobby.admit(self, self._dialect.kind, address)
+        player.profile = profile or player.profile
+        self._countdown.start(IDLE_SECONDS)
+        player.handle(self._dialect.opening(player.guest_name))
+
+    def receive(self, message: bytes) -> None:
+        is_open = self.charge(1)
+        self._active_at = self._charged_at
+        if is_open and self._player and (command := self._dialect.decode(message)):
+            self._player.handle(command)
+
+    def receive_too_long(self) -> None:
+        if self.charge(1) and self._player:
+            self._player.handle(Reply(events.Refused("too-long", f"Keep a line to {MAX_LINE} bytes.")))
+
+    def receive_end(self) -> None:
+        if self._player:
+            self._player.handle(EndOfInput())
+
+    def hang_up(self) -> None:
+        if self._player:
+            self._player.disconnect()
+
+    def charge(self, lines: int) -> bool:
+        """Count input against the rate limit. False if the connection is to hear no more."""
+        now = self._shared.lobby.clock.seconds()
+        credit = self._credit + (now - self._charged_at) * LINES_A_SECOND
+        self._credit = (credit if credit < BURST else BURST) - lines
+        self._charged_at = now
+        if self._credit < 0 and self._player:
+            self._player.dismiss("flood")
+        return not self.is_closing
+
+    def lost(self) -> None:
+        self.is_closing = True
+        self._output = b""
+        self._countdown.close()
+        if player := self._player:
+            self._player = None
+            self._shared.gate.release(self._address)
+            player.disconnect()
+
+    # What the core calls
+
+    def send(self, event: events.Event) -> None:
+        kind = type(event)
+        if kind is events.Moved:
+            if self._player and not self._player.is_watching:
+                self._credit = BURST
+        elif kind is events.InLobby:
+            self._active_at = self._shared.lobby.clock.seconds()
+        elif isinstance(event, events.Refused):
+            self._shared.refusals[event.code] += 1
+        self.write(self._dialect.encode(event))
+
+    def close(self) -> None:
+        if not self.is_closing:
+            self.is_closing = True
+            self._shared.lobby.turn.add(self._finish_closing)
+            # A graceful close waits for the peer to read, which it may never do.
+            self._countdown.start(CLOSE_SECONDS)
+
+    # Output
+
+    def write(self, data: bytes) -> None:
+        """All that a turn of the reactor has for this peer leaves in one piece."""
+        if not data or self.is_closing:
+            return
+        if not self._output:
+            turn = self._shared.lobby.turn
+            (turn.add_chore if self._player and self._player.is_watching else turn.add)(self._flush)
+        self._output += data
+
+    def _flush(self) -> None:
+        data, self._output = self._output, b""
+        if not data:
+            return
+        if self._unread is not None and self._unread + len(data) > MAX_UNREAD:
+            self._abort()
+            return
+        self._framing.send_bytes(data)
+        if self._unread is not None:
+            self._unread += len(data)
+            if self._unread > MAX_UNREAD:  # One burst did that, and the peer has had no chance to read it yet.
+                self._countdown.start(CLOSE_SECONDS)
+
+    def _finish_closing(self) -> None:
+        self._flush()
+        self._transport.unregisterProducer()  # type: ignore[attr-defined]
+        self._framing.close_gracefully()
+
+    def _abort(self) -> None:
+        self.is_closing = True
+        self._transport.abortConnection()
+
+    def pauseProducing(self) -> None:
+        if self._unread is None:
+            self._unread = _TRANSPORT_BUFFER
+
+    def resumeProducing(self) -> None:
+        self._unread = None
+
+    def stopProducing(self) -> None:
+        """The transport also reports this as a lost connection."""
+
+    def _time_is_up(self) -> None:
+        left = self._active_at + IDLE_SECONDS - self._shared.lobby.clock.seconds()
+        if self.is_closing or self._player is None or (self._unread or 0) > MAX_UNREAD:
+            self._abort()
+        elif self._player.place:
+            self._countdown.start(IDLE_SECONDS)
+        elif left > 1e-6:
+            self._countdown.start(left)
+        else:
+            self._player.dismiss("idle")

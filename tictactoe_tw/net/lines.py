@@ -1,0 +1,139 @@
+"""The ``LineReceiver`` and its factory: TCP and TLS for the text protocol and the LAN JSON dialect."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import cast
+
+from twisted.internet.interfaces import IAddress, IHalfCloseableProtocol, ITCPTransport
+from twisted.internet.protocol import ServerFactory, connectionDone
+from twisted.protocols.basic import LineReceiver
+from twisted.python.failure import Failure
+from zope.interface import implementer
+
+from tictactoe_tw.core.timing import Countdown
+from tictactoe_tw.dialects import Dialect
+from tictactoe_tw.dialects.text.dialect import TextDialect
+from tictactoe_tw.net.connection import MAX_LINE, Connection, Shared
+from tictactoe_tw.net.gate import host_of, is_proxied, limit_key
+from tictactoe_tw.net.telnet import IAC, TelnetFilter
+
+# A web page can make a browser POST commands to this port. Nothing after the request line may run.
+_HTTP_REQUEST = re.compile(rb"(GET|HEAD|POST|PUT|DELETE|OPTIONS|PATCH|CONNECT|TRACE) (/|\S+ HTTP/)")
+_PROXY_HEADER_SECONDS = 0.1
+_CR = ord("\r")
+
+
+@implementer(IHalfCloseableProtocol)
+class GameProtocol(LineReceiver):
+    delimiter = b"\n"
+    MAX_LENGTH = MAX_LINE
+
+    def __init__(self, shared: Shared, dialect: Dialect) -> None:
+        self._shared = shared
+        self._dialect = dialect
+        self._telnet = TelnetFilter() if isinstance(dialect, TextDialect) else None
+        self._proxy_wait: Countdown | None = None
+        self._after_cr = self._discarding = False
+        self._uncharged = 0
+
+    def connectionMade(self) -> None:
+        self._shared.gate.sockets += 1
+        self._socket = cast(ITCPTransport, self.transport)
+        self._connection = Connection(self._shared, self, self._socket, self._dialect)
+        if is_proxied(self.transport):
+            # Twisted does not say when the header has come, and until then the peer is the proxy.
+            self._proxy_wait = Countdown(self._shared.lobby.clock, self._open)
+            self._proxy_wait.start(_PROXY_HEADER_SECONDS)
+        else:
+            self._open()
+
+    def _open(self) -> None:
+        self._stop_waiting_for_proxy()
+        self._connection.open(limit_key(host_of(self._socket)))
+
+    def _stop_waiting_for_proxy(self) -> None:
+        if self._proxy_wait:
+            self._proxy_wait.close()
+            self._proxy_wait = None
+
+    def dataReceived(self, data: bytes) -> None:
+        if self._proxy_wait:
+            self._open()
+        connection, telnet, size = self._connection, self._telnet, len(data)
+        if telnet and (IAC in data or telnet.is_mid_command):
+            data, answers = telnet.feed(data, cast(TextDialect, self._dialect).hides_input)
+            connection.write(answers)
+        data = self._unify_line_ends(data)
+
+        # Each line is charged as it is handled, which pays for a line's worth of bytes. The rest is charged here.
+        uncharged = self._uncharged + size - data.count(b"\n") * (MAX_LINE + 2)
+        if uncharged >= MAX_LINE:
+            connection.charge(uncharged // MAX_LINE)
+        self._uncharged = uncharged % MAX_LINE if uncharged > 0 else 0
+
+        while data and not connection.is_closing:
+            if self._discarding:
+                _, line_end, data = data.partition(b"\n")
+                self._discarding = not line_end
+            data = LineReceiver.dataReceived(self, data)
+
+    def _unify_line_ends(self, data: bytes) -> bytes:
+        """``LineReceiver`` knows one delimiter, and terminals send four."""
+        if not data:
+            return data
+        after_cr, self._after_cr = self._after_cr, data[-1] == _CR
+        if after_cr and data[0] in b"\n\0":
+            data = data[1:]
+        data = data.replace(b"\r\n", b"\n")
+        return data.replace(b"\r\0", b"\n").replace(b"\r", b"\n") if _CR in data else data
+
+    def lineReceived(self, line: bytes) -> bool:
+        """A true answer makes ``LineReceiver`` stop."""
+        if _HTTP_REQUEST.match(line):
+            self._connection.hang_up()
+        else:
+            self._connection.receive(line)
+        return self._connection.is_closing
+
+    def lineLengthExceeded(self, line: bytes) -> bytes:
+        """``line`` is all that was buffered. It goes back to ``dataReceived``, which drops it up to the line end."""
+        if _HTTP_REQUEST.match(line):
+            self._connection.hang_up()
+        self._connection.receive_too_long()
+        self._discarding = True
+        return line
+
+    def readConnectionLost(self) -> None:
+        if self._proxy_wait:
+            self._socket.loseConnection()
+            return
+        if not self._connection.is_closing and (last_line := self.clearLineBuffer()):
+            self.lineReceived(last_line)
+        self._connection.receive_end()
+
+    def writeConnectionLost(self) -> None:
+        """Never happens: this side closes both ways at once."""
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self._shared.gate.sockets -= 1
+        self._stop_waiting_for_proxy()
+        self._connection.lost()
+
+    def send_bytes(self, data: bytes) -> None:
+        self._socket.write(data)
+
+    def close_gracefully(self) -> None:
+        self._socket.loseConnection()
+
+
+class GameFactory(ServerFactory):
+    noisy = False
+
+    def __init__(self, shared: Shared, make_dialect: Callable[[], Dialect]) -> None:
+        self._shared = shared
+        self._make_dialect = make_dialect
+
+    def buildProtocol(self, addr: IAddress | None) -> GameProtocol | None:
+        return None if self._shared.gate.is_swamped else GameProtocol(self._shared, self._make_dialect())

@@ -1,0 +1,107 @@
+"""Opening a listener from what an operator typed, with the socket tuned for many small messages."""
+
+import socket
+from contextlib import suppress
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Any
+
+from twisted.internet import endpoints, tcp
+from twisted.internet.address import IPv4Address, IPv6Address
+from twisted.internet.interfaces import IListeningPort, IProtocolFactory
+from twisted.python.failure import Failure
+
+from tictactoe_tw.core.accounts import is_local
+
+BACKLOG = 4096
+
+# Accepted sockets inherit these. A platform that lacks one goes without it.
+_SOCKET_OPTIONS = [
+    (socket.IPPROTO_TCP, "TCP_NODELAY", 1),
+    (socket.SOL_SOCKET, "SO_KEEPALIVE", 1),
+    (socket.IPPROTO_TCP, "TCP_KEEPIDLE", 60),
+    (socket.IPPROTO_TCP, "TCP_KEEPINTVL", 10),
+    (socket.IPPROTO_TCP, "TCP_KEEPCNT", 3),
+    (socket.SOL_SOCKET, "SO_SNDBUF", 64 * 1024),  # Or the kernel holds megabytes for a peer that never reads.
+]
+
+
+class EagerTransport(tcp.Server):
+    """Writes at once when nothing is queued.
+
+    The stock transport first asks the reactor whether it may, which costs two more system calls and a turn of the
+    loop for every message. This is the socket itself, underneath any TLS.
+    """
+
+    _is_queueing = False
+
+    def write(self, data: bytes) -> None:
+        if self.connected and not self._is_queueing:
+            try:
+                sent = self.socket.send(data)
+            except OSError:  # Full or broken; the stock path deals with both.
+                sent = 0
+            if sent == len(data):
+                return
+            data = data[sent:]
+        super().write(data)
+
+    def startWriting(self) -> None:
+        self._is_queueing = True
+        super().startWriting()
+
+    def stopWriting(self) -> None:
+        self._is_queueing = False
+        super().stopWriting()
+
+
+def listen(reactor: Any, description: str, interface: str, factory: IProtocolFactory) -> IListeningPort:
+    """``description`` is a port number or an endpoint string. Raises whatever the endpoint does."""
+    if description.isdecimal():
+        kind = "tcp6" if ":" in interface else "tcp"
+        description = f"{kind}:{int(description)}:interface={endpoints.quoteStringArgument(interface)}"
+    outcome: list[IListeningPort | Failure] = []
+    endpoints.serverFromString(reactor, _with_full_chain(description)).listen(factory).addBoth(outcome.append)
+    [port] = outcome
+    if isinstance(port, Failure):
+        port.raiseException()
+    if isinstance(port, tcp.Port):
+        port.socket.listen(BACKLOG)
+        for level, name, value in _SOCKET_OPTIONS:
+            with suppress(AttributeError, OSError):
+                port.socket.setsockopt(level, getattr(socket, name), value)
+        if port.transport is tcp.Server:
+            port.transport = EagerTransport
+    return port
+
+
+def is_loopback_only(port: IListeningPort) -> bool:
+    return is_local(getattr(port.getHost(), "host", None))
+
+
+def how_to_connect(name: str, description: str, port: IListeningPort) -> str:
+    """A line for the start-up log. ``name`` is the listener's option."""
+    what = {"port": "The text protocol", "json": "The LAN JSON dialect", "web": "The web page"}[name]
+    address = port.getHost()
+    if not isinstance(address, IPv4Address | IPv6Address) or description.startswith("haproxy:"):
+        return f"{what} is on {description}"
+    host = socket.gethostname() if ip_address(address.host).is_unspecified else address.host
+    where = f"[{host}]:{address.port}" if ":" in host else f"{host}:{address.port}"
+    is_tls = description.startswith(("ssl:", "tls:"))
+    advice = {
+        "port": f"tictactoe play --tls {where}" if is_tls else f"telnet {host} {address.port}",
+        "json": f"point the app at {where}",
+        "web": f"open {'https' if is_tls else 'http'}://{where}/",
+    }[name]
+    return f"{what} is on {address.host} port {address.port}: {advice}"
+
+
+def _with_full_chain(description: str) -> str:
+    """Twisted sends only the first certificate of a ``fullchain.pem``, unless the file is also named as the chain."""
+    parts = description.replace("\\:", "\0").split(":")
+    files = dict(part.split("=", 1) for part in parts if "=" in part)
+    chain = files.get("certKey", files.get("privateKey", "")).replace("\0", ":")
+    if "ssl" in parts[:2] and chain and "extraCertChain" not in files:
+        if Path(chain).read_bytes().count(b"BEGIN CERTIFICATE") > 1:
+            return f"{description}:extraCertChain={endpoints.quoteStringArgument(chain)}"
+    return description

@@ -1,0 +1,54 @@
+"""Takes telnet's commands out of a byte stream, and refuses every option.
+
+``twisted.conch.telnet`` is not used because it raises on commands that real clients send, such as Ctrl-Z.
+"""
+
+from enum import Enum, auto
+
+IAC, DONT, DO, WONT, WILL, SB, ERASE_CHARACTER, SE = 255, 254, 253, 252, 251, 250, 247, 240
+ECHO = 1
+
+
+class State(Enum):
+    TEXT = auto()
+    COMMAND = auto()
+    OPTION = auto()
+    SUBOPTION = auto()
+    SUBOPTION_COMMAND = auto()
+
+
+class TelnetFilter:
+    __slots__ = ("_state", "_verb", "is_mid_command")
+
+    def __init__(self) -> None:
+        self._state = State.TEXT
+        self._verb = 0
+        self.is_mid_command = False
+
+    def feed(self, data: bytes, echo_offered: bool) -> tuple[bytes, bytes]:
+        """Returns the text, and the answers that the peer is owed."""
+        text, answers, state = bytearray(), bytearray(), self._state
+        for byte in data:
+            if state is State.TEXT:
+                if byte == IAC:
+                    state = State.COMMAND
+                else:
+                    text.append(byte)
+            elif state is State.COMMAND:
+                self._verb = byte
+                state = State.OPTION if WILL <= byte <= DONT else State.SUBOPTION if byte == SB else State.TEXT
+                text += {IAC: b"\xff", ERASE_CHARACTER: b"\b"}.get(byte, b"")
+            elif state is State.OPTION:
+                # A refusal is never answered, so two sides cannot refuse each other for ever.
+                if self._verb == WILL:
+                    answers += bytes([IAC, DONT, byte])
+                elif self._verb == DO and not (byte == ECHO and echo_offered):
+                    answers += bytes([IAC, WONT, byte])
+                state = State.TEXT
+            elif state is State.SUBOPTION:
+                state = State.SUBOPTION_COMMAND if byte == IAC else state
+            else:
+                state = State.TEXT if byte == SE else State.SUBOPTION
+        self._state = state
+        self.is_mid_command = state is not State.TEXT
+        return bytes(text), bytes(answers)

@@ -1,0 +1,97 @@
+"""WebSocket framing, on Autobahn. The web port has checked the origin and the credentials by now."""
+
+from typing import Any
+
+import txaio
+from autobahn.twisted.resource import WebSocketResource
+from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
+from twisted.internet.protocol import connectionDone
+from twisted.python.failure import Failure
+from twisted.web.server import Request
+
+from tictactoe_tw.core.records import APP, Profile
+from tictactoe_tw.dialects import Dialect
+from tictactoe_tw.net.connection import MAX_LINE, Connection, Shared
+
+MAX_MESSAGE = 4096
+KEEPALIVE_SECONDS = 20
+
+
+class GameSocket(WebSocketServerProtocol):
+    transport: Any
+
+    def __init__(self, shared: Shared, dialect: Dialect, address: str | None, profile: Profile | None) -> None:
+        super().__init__()
+        self._shared = shared
+        self._dialect = dialect
+        self._who = address, profile
+        self._read_while_closing = 0
+
+    def connectionMade(self) -> None:
+        self._shared.gate.sockets += 1
+        self._connection = Connection(self._shared, self, self.transport, self._dialect)
+        super().connectionMade()
+
+    def onOpen(self) -> None:
+        self._connection.open(*self._who)
+
+    def onMessage(self, payload: bytes, isBinary: bool) -> None:
+        if len(payload.rstrip(b"\r\n")) > MAX_LINE:
+            self._connection.receive_too_long()
+        else:
+            self._connection.receive(payload)
+
+    # Frames that carry no message cost the server as much as lines do.
+
+    def onMessageFrameBegin(self, length: int) -> None:
+        if not length:
+            self._connection.charge(1)
+        super().onMessageFrameBegin(length)
+
+    def processControlFrame(self) -> bool:
+        self._connection.charge(1)
+        return bool(super().processControlFrame())
+
+    def dataReceived(self, data: bytes) -> None:
+        # Autobahn would parse a whole read of tiny frames, long after the first few had made it a flood.
+        for start in range(0, len(data), MAX_MESSAGE):
+            if self.state == self.STATE_CLOSING or self._connection.is_closing:
+                self._read_while_closing += MAX_MESSAGE
+                if self._read_while_closing > 8 * MAX_MESSAGE:
+                    return
+            super().dataReceived(data[start : start + MAX_MESSAGE])
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self._shared.gate.sockets -= 1
+        self._connection.lost()
+        super().connectionLost(reason)
+
+    def send_bytes(self, data: bytes) -> None:
+        if self.state == self.STATE_OPEN:
+            for message in data.splitlines() if self._dialect.kind == APP else [data]:
+                self.sendMessage(message)
+
+    def close_gracefully(self) -> None:
+        self.sendClose(self.CLOSE_STATUS_CODE_NORMAL)
+
+
+class WebSockets(WebSocketServerFactory):
+    def __init__(self, shared: Shared) -> None:
+        txaio.set_global_log_level("critical")  # Or every malformed frame is a line in the log.
+        super().__init__(server=None, reactor=shared.lobby.clock)
+        self.setProtocolOptions(
+            maxMessagePayloadSize=MAX_MESSAGE,
+            failByDrop=False,
+            autoPingInterval=KEEPALIVE_SECONDS,
+            autoPingTimeout=KEEPALIVE_SECONDS,
+            autoPingRestartOnAnyTraffic=False,
+            webStatus=False,
+        )
+        self._shared = shared
+
+    def upgrade(self, request: Request, dialect: Dialect, address: str | None, profile: Profile | None) -> None:
+        def build() -> GameSocket:
+            return GameSocket(self._shared, dialect, address, profile)
+
+        self.protocol = build  # type: ignore[assignment]
+        WebSocketResource(self).render(request)
