@@ -1,0 +1,146 @@
+"""Finding, checking and migrating the database. Nothing here knows of the reactor."""
+
+import logging
+import os
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote
+
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+
+MEMORY = "memory"
+DEFAULT_LOCATION = "tictactoe.db"
+MIGRATIONS = Path(__file__).with_name("migrations")
+_MIGRATION_LOCK = 0x7474_7401
+
+_POSTGRES_OPTIONS = {"connect_timeout": "5", "keepalives_idle": "10", "tcp_user_timeout": "10000"}
+
+logging.getLogger("psycopg").addHandler(logging.NullHandler())
+
+
+class DatabaseProblem(Exception):
+    """Its message is one line for the operator, and holds no password."""
+
+
+def default_location() -> str:
+    return os.environ.get("TICTACTOE_DB") or DEFAULT_LOCATION
+
+
+def quote_password(url: str) -> str:
+    """People paste passwords into URLs as they are. Left so, half of one would be reported as a host name."""
+    return re.sub(r"^([^:]+://[^:/@]*:)(.*)(?=@)", lambda m: m[1] + quote(unquote(m[2]), safe=""), url.strip())
+
+
+class Database:
+    def __init__(self, location: str) -> None:
+        """``location`` is what ``--db`` takes. No connection is made yet."""
+        self.path: Path | None = None
+        self.is_postgres = bool(re.match(r"\s*postgres(ql)?(\+psycopg)?://", location, re.IGNORECASE))
+        if self.is_postgres:
+            self.engine = _postgres_engine(location)
+            url = self.engine.url
+            self.name = f"PostgreSQL database {url.database} on {url.host or 'this machine'}"
+        elif "://" in location or "password=" in location or not location.strip():
+            raise DatabaseProblem("The database must be a file's path, a postgresql:// URL or the word memory.")
+        elif location in (MEMORY, ":memory:"):
+            self.engine = _sqlite_engine(None)
+            self.name = "memory, so nothing outlasts this process"
+        else:
+            self.path = Path(location).expanduser().resolve()
+            self.engine = _sqlite_engine(self.path)
+            self.name = str(self.path)
+
+    @contextmanager
+    def transaction(self, writes: bool) -> Iterator[sa.Connection]:
+        with self.engine.begin() as connection:
+            if not self.is_postgres:
+                # Only IMMEDIATE waits for the lock; a read that turns into a write fails at once.
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+            yield connection
+
+    @contextmanager
+    def reporting_problems(self) -> Iterator[None]:
+        try:
+            yield
+        except (SQLAlchemyError, self.engine.dialect.loaded_dbapi.Error, OSError) as error:
+            cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
+            raise DatabaseProblem(f"Cannot use {self.name}: {str(cause).strip().splitlines()[0]}") from None
+
+    def check(self) -> str | None:
+        """The version of a database that is ours, or None for an empty one. Only reads."""
+        if self.path and not self.path.exists():
+            return None
+        with self.transaction(writes=False) as connection:
+            return self._version(connection)
+
+    def is_current(self) -> bool:
+        return self.check() == ScriptDirectory(str(MIGRATIONS)).get_current_head()
+
+    def migrate(self) -> None:
+        """Apply each missing migration in a transaction of its own."""
+        if self.path:
+            os.close(os.open(self.path, os.O_CREAT | os.O_RDWR, 0o600))  # It will hold password hashes.
+            with self.engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+        config = Config()
+        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        head = ScriptDirectory(str(MIGRATIONS)).get_current_head()
+        while True:
+            with self.transaction(writes=True) as connection:
+                if self.is_postgres:
+                    connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
+                    connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+                if self._version(connection) == head:
+                    return
+                config.attributes["connection"] = connection
+                command.upgrade(config, "+1")
+
+    def _version(self, connection: sa.Connection) -> str | None:
+        version = MigrationContext.configure(connection).get_current_revision()
+        if version is None and sa.inspect(connection).get_table_names():
+            raise DatabaseProblem(f"Cannot use {self.name}: it holds another program's data. Name an empty database.")
+        if version and version not in {script.revision for script in ScriptDirectory(str(MIGRATIONS)).walk_revisions()}:
+            raise DatabaseProblem(f"Cannot use {self.name}: a newer version, or another program, made it. Upgrade.")
+        return version
+
+
+def _sqlite_engine(path: Path | None) -> sa.Engine:
+    def connect() -> sqlite3.Connection:
+        connection = sqlite3.connect(path or ":memory:", timeout=2, isolation_level=None, check_same_thread=False)
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA synchronous = NORMAL")
+        return connection
+
+    return sa.create_engine(
+        "sqlite://", creator=connect, poolclass=sa.QueuePool if path else sa.StaticPool, hide_parameters=True
+    )
+
+
+def _postgres_engine(location: str) -> sa.Engine:
+    try:
+        url = sa.make_url(quote_password(location)).set(drivername="postgresql+psycopg")
+    except (ArgumentError, ValueError):
+        raise DatabaseProblem("Write the database URL like postgresql://user:password@host:5432/name.") from None
+    url = url.set(query={**_POSTGRES_OPTIONS, **url.query})
+    try:
+        engine = sa.create_engine(url, pool_pre_ping=True, hide_parameters=True)
+    except ImportError:
+        raise DatabaseProblem("PostgreSQL needs an extra: pip install '.[postgres]'") from None
+
+    @sa.event.listens_for(engine, "connect")
+    def bound_waits(connection: Any, _: object) -> None:
+        # A process that freezes or vanishes must not keep its locks.
+        connection.execute("SET idle_in_transaction_session_timeout = '3s'; SET statement_timeout = '30s'")
+        connection.execute("SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 2")
+        connection.commit()
+
+    return engine

@@ -1,0 +1,106 @@
+"""The tables as they are today. A change here needs a migration, and a test holds the two together.
+
+Times are seconds since 1970. A ``_key`` column holds the folded form of its neighbour. The two seats are ``a`` and
+``b``, which ``opener`` and ``winner`` call 0 and 1.
+"""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData()
+
+
+def _serial() -> sa.Column[int]:
+    return sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True)
+
+
+def _required(**types: Any) -> list[sa.Column[Any]]:
+    return [sa.Column(name, kind, nullable=False) for name, kind in types.items()]
+
+
+def _optional(**types: Any) -> list[sa.Column[Any]]:
+    return [sa.Column(name, kind) for name, kind in types.items()]
+
+
+def _partial_index(name: str, where: str, *columns: str) -> sa.Index:
+    return sa.Index(name, *columns, sqlite_where=sa.text(where), postgresql_where=sa.text(where))
+
+
+def _game_columns() -> list[sa.Column[Any]]:
+    return [
+        *_required(rules=sa.Text, rounds=sa.Integer, seconds=sa.Double, a_name=sa.Text, b_name=sa.Text),
+        sa.Column("a_account", sa.BigInteger, sa.ForeignKey("accounts.id")),
+        sa.Column("b_account", sa.BigInteger, sa.ForeignKey("accounts.id")),
+        *_optional(room=sa.Text, room_key=sa.Text),
+        *_required(opener=sa.Integer, started_at=sa.Double, moves=sa.LargeBinary),
+        *_optional(ended_at=sa.Double, a_score=sa.Integer, b_score=sa.Integer, winner=sa.Integer, reason=sa.Text),
+    ]
+
+
+accounts = sa.Table(
+    "accounts",
+    metadata,
+    _serial(),
+    *_required(name=sa.Text, name_key=sa.Text, school=sa.Text, school_key=sa.Text, created_at=sa.Double),
+    *_optional(email=sa.Text, email_key=sa.Text, password_hash=sa.Text),
+    sa.Index("accounts_by_name", "name_key", unique=True),
+    sa.Index("accounts_by_email", "email_key", unique=True),
+    sa.Index("accounts_by_school", "school_key", "id"),
+    sqlite_autoincrement=True,  # A connection may still hold the id of a deleted account.
+)
+
+ratings = sa.Table(
+    "ratings",
+    metadata,
+    sa.Column("account", sa.BigInteger, sa.ForeignKey("accounts.id"), primary_key=True),
+    sa.Column("rules", sa.Text, primary_key=True),
+    *_required(rating=sa.Integer, wins=sa.Integer, losses=sa.Integer, draws=sa.Integer),
+    *_required(school_key=sa.Text),  # Repeated from the account, so that a school's leaderboard is one index scan.
+    sa.Index("ratings_overall", "rules", "rating", "account"),
+    sa.Index("ratings_by_school", "rules", "school_key", "rating", "account"),
+)
+
+# One row for each pairing, holding its current game. ``node`` is the server process that runs it, and is null once
+# the players have parted. The row stays five minutes more, for a RESUME to find the result.
+tables = sa.Table(
+    "tables",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    *_optional(node=sa.Text, a_token=sa.Text, b_token=sa.Text),
+    *_required(game=sa.Text, rated=sa.Boolean, a_kind=sa.Text, b_kind=sa.Text),
+    *_game_columns(),
+    *(
+        _partial_index(f"tables_by_{column}", f"{column} IS NOT NULL", column)
+        for column in ("a_token", "b_token", "a_account", "b_account")
+    ),
+    _partial_index("tables_without_node", "node IS NULL", "ended_at"),
+    sqlite_with_rowid=False,
+)
+
+games = sa.Table(
+    "games",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    *_game_columns(),
+    *_optional(a_rating=sa.Integer, b_rating=sa.Integer, a_change=sa.Integer),
+    sa.Index("games_by_end", "ended_at"),
+    *(
+        _partial_index(f"games_by_{column}", f"{column} IS NOT NULL", column, "ended_at")
+        for column in ("a_account", "b_account", "room_key")
+    ),
+)
+
+# The last two are used only by a cluster.
+nodes = sa.Table("nodes", metadata, sa.Column("id", sa.Text, primary_key=True), *_required(expires_at=sa.Double))
+
+tickets = sa.Table(
+    "tickets",
+    metadata,
+    _serial(),
+    sa.Column("node", sa.Text, sa.ForeignKey("nodes.id", ondelete="CASCADE"), nullable=False),
+    *_required(line=sa.Text, name=sa.Text, rules=sa.Text, rounds=sa.Integer, seconds=sa.Double, rated=sa.Boolean),
+    *_optional(account=sa.BigInteger, room=sa.Text),
+    sa.Index("tickets_by_line", "line", "id"),
+    sa.Index("tickets_by_account", "account", unique=True),
+)

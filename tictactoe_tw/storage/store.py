@@ -1,0 +1,112 @@
+"""The database as the core sees it: one server's lock on it, the writer of batches, and queries off the reactor."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from filelock import FileLock, Timeout
+from sqlalchemy import Connection
+from sqlalchemy.exc import SQLAlchemyError
+from twisted.internet.defer import Deferred
+
+from tictactoe_tw.core.events import unavailable
+from tictactoe_tw.core.records import Batch, Ending, RatingsByGame, TableRecord
+from tictactoe_tw.storage import accounts, games
+from tictactoe_tw.storage.database import Database, DatabaseProblem
+from tictactoe_tw.storage.threads import Runner, Threads
+from tictactoe_tw.storage.writer import BatchWriter
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_QUERY_THREADS = 3
+
+
+def _method(
+    query: Callable[Concatenate[Connection, P], T], writes: bool = False
+) -> Callable[Concatenate[Store, P], Deferred[T]]:
+    def method(self: Store, /, *args: P.args, **kwargs: P.kwargs) -> Deferred[T]:
+        return self.transact(lambda db: query(db, *args, **kwargs), writes)
+
+    return method
+
+
+class Store:
+    def __init__(self, database: Database, writer: BatchWriter, now: Callable[[], float] = time.time) -> None:
+        self.database = database
+        self._writer = writer
+        self._now = now
+        self._lock = FileLock(f"{database.path}.lock", mode=0o600) if database.path else None
+        self._queries = self._writes = Runner()
+
+    def open(self) -> None:
+        """Raises ``DatabaseProblem``, and then has changed nothing."""
+        database = self.database
+        with database.reporting_problems():
+            if database.path and not database.path.parent.is_dir():
+                raise DatabaseProblem(f"Cannot use {database.name}: its folder does not exist.")
+            database.check()
+            try:
+                if self._lock:
+                    self._lock.acquire(timeout=0)
+            except Timeout:
+                raise DatabaseProblem(f"Cannot use {database.name}: another server is running on it.") from None
+            if database.is_postgres:
+                self._take_postgres_lock()
+            database.migrate()
+
+    def _take_postgres_lock(self) -> None:
+        for _ in range(5):  # The session of a server that has just ended takes a moment to go.
+            with suppress(DatabaseProblem):
+                return self._writer.connect()
+            time.sleep(0.2)
+        return self._writer.connect()
+
+    def start_threads(self, reactor: Any) -> None:
+        """An SQLite commit is quicker than handing it to a thread would be, so it stays on the reactor."""
+        if self.database.is_postgres:
+            self._writes = Threads(reactor, 1)
+        if self.database.is_postgres or self.database.path:
+            self._queries = Threads(reactor, _QUERY_THREADS)
+
+    def close(self) -> None:
+        self._queries.stop()
+        self._writes.stop()
+        if not self._writes.waiting:
+            self._writer.close()
+        self.database.engine.dispose()
+        if self._lock:
+            self._lock.release()
+
+    def claim_live_tables(self) -> list[TableRecord]:
+        with self.database.reporting_problems(), self.database.transaction(writes=True) as db:
+            return games.claim_all(db, self._writer.node)
+
+    def write(self, batch: Batch) -> Deferred[RatingsByGame]:
+        return self._writes.run(self._writer.write, batch)
+
+    def transact(self, query: Callable[[Connection], T], writes: bool) -> Deferred[T]:
+        return self._queries.run(self._transact, query, writes)
+
+    def _transact(self, query: Callable[[Connection], T], writes: bool) -> T:
+        try:
+            with self.database.transaction(writes) as db:
+                return query(db)
+        except SQLAlchemyError:
+            raise unavailable() from None
+
+    def recent_ending(self, token_hash: str) -> Deferred[Ending | None]:
+        return self.transact(lambda db: games.recent_ending(db, token_hash, self._now()), writes=False)
+
+    create_account = _method(accounts.create_account, writes=True)
+    change_account = _method(accounts.change_account, writes=True)
+    delete_account = _method(accounts.delete_account, writes=True)
+    find_account = _method(accounts.find_account)
+    profile = _method(accounts.profile)
+    standings = _method(accounts.standings)
+    leaders = _method(accounts.leaders)
+    history = _method(games.history)
+    finished_game = _method(games.finished_game)

@@ -1,0 +1,166 @@
+"""Writes the journal's batches. This is on the path of every move, so it talks to the driver itself."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+from sqlalchemy import PoolProxiedConnection
+
+from tictactoe_tw.core.game import Game, Outcome
+from tictactoe_tw.core.records import Batch, Rating, RatingsByGame, SeatRecord, TableRecord
+from tictactoe_tw.core.text import DELETED, fold
+from tictactoe_tw.rules import elo
+from tictactoe_tw.storage.database import Database, DatabaseProblem
+from tictactoe_tw.storage.games import RESULT_KEPT_SECONDS
+
+SINGLE_NODE = "single"
+_SERVER_LOCK = 0x7474_7402
+_SWEEP_SECONDS = 1
+
+# An account may have been deleted while its player waited.
+_SEAT = "COALESCE((SELECT name FROM accounts WHERE id = ?), ?), (SELECT id FROM accounts WHERE id = ?), ?, ?"
+_OPEN = f"""
+    INSERT INTO tables (id, node, game, rules, rounds, seconds, rated, room, room_key, opener, started_at, moves,
+                        a_name, a_account, a_kind, a_token, b_name, b_account, b_kind, b_token)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {_SEAT}, {_SEAT}) ON CONFLICT DO NOTHING"""
+_REMATCH = """
+    UPDATE tables SET game = ?, opener = ?, started_at = ?, moves = ?,
+                      ended_at = NULL, a_score = NULL, b_score = NULL, winner = NULL, reason = NULL
+    WHERE id = ?"""
+_MOVE = "UPDATE tables SET moves = ? WHERE id = ?"
+_END = "UPDATE tables SET moves = ?, ended_at = ?, a_score = ?, b_score = ?, winner = ?, reason = ? WHERE id = ?"
+_GAME_COLUMNS = """rules, rounds, seconds, a_name, b_name, a_account, b_account, room, room_key, opener, started_at,
+                   moves, ended_at, a_score, b_score, winner, reason"""
+_ARCHIVE = f"""
+    INSERT INTO games (id, {_GAME_COLUMNS}) SELECT game, {_GAME_COLUMNS} FROM tables WHERE id = ?
+    ON CONFLICT DO NOTHING"""
+_CLOSE = "UPDATE tables SET node = NULL WHERE id = ?"
+_SWEEP = "DELETE FROM tables WHERE node IS NULL AND ended_at < ?"
+_RATE = """
+    INSERT INTO ratings (account, rules, rating, wins, losses, draws, school_key) VALUES (?, ?, ?, ?, ?, ?, ?)
+    ON CONFLICT (account, rules) DO UPDATE SET rating = excluded.rating, wins = ratings.wins + excluded.wins,
+        losses = ratings.losses + excluded.losses, draws = ratings.draws + excluded.draws"""
+
+
+class BatchWriter:
+    """Has one connection, for one thread at a time. On PostgreSQL that connection holds the server's lock."""
+
+    node = SINGLE_NODE
+    lock_function = "pg_try_advisory_lock"
+
+    def __init__(self, database: Database, now: Callable[[], float] = time.time) -> None:
+        self._database = database
+        self._now = now
+        self._connection: PoolProxiedConnection | None = None
+        self._cursor: Any = None
+        self._swept_at = 0.0
+        self._sql: Callable[[str], str] = cache(lambda sql: sql.replace("?", "%s")) if database.is_postgres else str
+
+    def connect(self) -> None:
+        self._connection = self._database.engine.raw_connection()
+        self._cursor = self._connection.cursor()
+        if self._database.is_postgres:
+            self._connection.detach()  # Closing it must then end the session, and with it the lock.
+            [(is_ours,)] = self.execute(f"SELECT {self.lock_function}(?)", _SERVER_LOCK).fetchall()
+            self._connection.commit()
+            if not is_ours:
+                self.close()
+                raise DatabaseProblem(f"Cannot use {self._database.name}: another server is running on it.")
+        else:
+            # This runs on the reactor, where nothing may wait. The journal tries again.
+            self.execute("PRAGMA busy_timeout = 0")
+
+    def close(self) -> None:
+        if connection := self._connection:
+            self._connection = None
+            with suppress(Exception):
+                connection.close()
+
+    def write(self, batch: Batch) -> RatingsByGame:
+        try:
+            if self._connection is None:
+                self.connect()
+            self.begin()
+            ratings = self._write(batch)
+            self._cursor.connection.commit()
+        except BaseException:
+            self._recover()
+            raise
+        return ratings
+
+    def begin(self) -> None:
+        if not self._database.is_postgres:
+            self._cursor.execute("BEGIN IMMEDIATE")
+
+    def execute(self, sql: str, *values: object) -> Any:
+        return self._cursor.execute(self._sql(sql), values)
+
+    def _execute_many(self, sql: str, rows: Sequence[tuple[object, ...]]) -> None:
+        if rows:
+            self._cursor.executemany(self._sql(sql), rows)
+
+    def _recover(self) -> None:
+        try:
+            self._cursor.connection.rollback()
+        except Exception:
+            self.close()
+
+    def _write(self, batch: Batch) -> RatingsByGame:
+        now = self._now()
+        self._execute_many(_MOVE, [(game.moves, table) for table, game in batch.steps if not game.outcome])
+        if batch.opened:
+            self._execute_many(_OPEN, [self._table_row(table, now) for table in batch.opened])
+        if batch.rematches:
+            self._execute_many(_REMATCH, [(game.id, game.opener, now, b"", table) for table, game in batch.rematches])
+        ratings: RatingsByGame = {}
+        if ended := [(table, game, game.outcome) for table, game in batch.steps if game.outcome]:
+            rows = [(game.moves, now, *game.scores, end.winner, end.reason, table) for table, game, end in ended]
+            self._execute_many(_END, rows)
+            self._execute_many(_ARCHIVE, [(table,) for table, _, _ in ended])
+            for _, game, end in ended:
+                if game.terms.rated and end.verdict(0) != "void" and (both := self._rate(game, end)):
+                    ratings[game.id] = both
+        if batch.closed:
+            self._execute_many(_CLOSE, [(table,) for table in batch.closed])
+        if abs(now - self._swept_at) >= _SWEEP_SECONDS:
+            self._swept_at = now
+            self.execute(_SWEEP, now - RESULT_KEPT_SECONDS)
+        return ratings
+
+    def _table_row(self, table: TableRecord, now: float) -> tuple[object, ...]:
+        game, terms, room = table.game, table.game.terms, table.room
+        return (
+            *(table.id, self.node, game.id, terms.rules, terms.rounds, terms.seconds, terms.rated),
+            *(room, room and fold(room), game.opener, now, game.moves),
+            *_seat_values(table.seats[0]),
+            *_seat_values(table.seats[1]),
+        )
+
+    def _rate(self, game: Game, outcome: Outcome) -> tuple[Rating, Rating] | None:
+        """The game's row records that it was rated, so a batch that is written twice changes ratings once."""
+        [(a, b, a_rating, b_rating, change)] = self.execute(
+            "SELECT a_account, b_account, a_rating, b_rating, a_change FROM games WHERE id = ?", game.id
+        ).fetchall()
+        if change is None:
+            lock = " FOR NO KEY UPDATE" if self._database.is_postgres else ""
+            accounts = "SELECT id, school_key FROM accounts WHERE id IN (?, ?) ORDER BY id"
+            schools = dict(self.execute(accounts + lock, a, b).fetchall())
+            if len(schools) < 2:
+                return None
+            current = "SELECT account, rating FROM ratings WHERE rules = ? AND account IN (?, ?)"
+            before = {a: elo.START, b: elo.START} | dict(self.execute(current, game.terms.rules, a, b).fetchall())
+            won, lost, drew = (int(outcome.winner == seat) for seat in (0, 1, None))
+            change = elo.change(before[a], before[b], won + drew / 2)
+            a_rating, b_rating = before[a] + change, before[b] - change
+            self.execute(_RATE, a, game.terms.rules, a_rating, won, lost, drew, schools[a])
+            self.execute(_RATE, b, game.terms.rules, b_rating, lost, won, drew, schools[b])
+            rated = "UPDATE games SET a_rating = ?, b_rating = ?, a_change = ? WHERE id = ?"
+            self.execute(rated, a_rating, b_rating, change, game.id)
+        return Rating(a_rating, change), Rating(b_rating, -change)
+
+
+def _seat_values(seat: SeatRecord) -> tuple[object, ...]:
+    account = seat.profile.account
+    return account, DELETED if account else seat.profile.name, account, seat.kind, seat.token_hash
