@@ -1,0 +1,72 @@
+"""PostgreSQL and Redis servers of the tests' own, on loopback."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from itertools import count
+from pathlib import Path
+
+import psycopg
+
+from tests.support.real import HOST, eventually, need, unused_port
+
+
+class Postgres:
+    def __init__(self):
+        self._bin = Path(need("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin")))).parent
+        self._folder = Path(tempfile.mkdtemp(prefix="tictactoe-postgres-"))
+        self._user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        self._names = count()
+        self.port = unused_port()
+        self._run("initdb", "--username=tests", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+        self.start()
+
+    def start(self):
+        options = f"-p {self.port} -c listen_addresses={HOST} -c unix_socket_directories=''"
+        self._run("pg_ctl", "start", "--wait", "--log", self._folder / "log", "-o", options)
+
+    def stop(self):
+        self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    def new_database(self):
+        """Returns its URL."""
+        name = f"test{next(self._names)}"
+        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return self._url(name)
+
+    def close(self):
+        self.stop()
+        shutil.rmtree(self._folder)
+
+    def _url(self, name):
+        return f"postgresql://tests@{HOST}:{self.port}/{name}"
+
+    def _run(self, program, *arguments):
+        argv = [self._bin / program, "-D", self._folder / "data", *arguments]
+        subprocess.run(argv, user=self._user, cwd=self._folder, check=True, stdout=subprocess.DEVNULL)
+
+
+class Redis:
+    def __init__(self):
+        self._program = need("redis-server")
+        self.port = unused_port()
+        self.url = f"redis://{HOST}:{self.port}"
+        self.start()
+
+    def start(self, *arguments):
+        argv = [self._program, "--bind", HOST, "--port", str(self.port), "--save", "", *arguments]
+        self.process = subprocess.Popen(argv, stdout=subprocess.DEVNULL)
+        eventually(self._is_listening)
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def _is_listening(self):
+        with socket.socket() as probe:
+            return probe.connect_ex((HOST, self.port)) == 0

@@ -1,0 +1,78 @@
+"""The bot as a peer: it hears the events that a person hears and sends the commands that a person sends."""
+
+from functools import partial
+from typing import Protocol
+
+from tictactoe_tw.bots.pool import Search
+from tictactoe_tw.core import events
+from tictactoe_tw.core.commands import Again, Move
+from tictactoe_tw.core.lobby import Lobby
+from tictactoe_tw.core.player import Player
+from tictactoe_tw.core.timing import Countdown
+from tictactoe_tw.rules import Board
+
+_CLOCK_SHARE = 0.8
+"""When this much of its time is gone and the pool has not answered, a bot moves without it."""
+
+
+class Searcher(Protocol):
+    def has_room(self) -> bool: ...
+
+    def submit(self, search: Search) -> None: ...
+
+    def cancel(self, search: Search) -> None: ...
+
+
+class BotFactory:
+    def __init__(self, pool: Searcher) -> None:
+        self._pool = pool
+        self.has_room = pool.has_room
+
+    def create(self, lobby: Lobby, level: str) -> Player:
+        return BotPeer(lobby, self._pool, level).player
+
+
+class BotPeer:
+    def __init__(self, lobby: Lobby, pool: Searcher, level: str) -> None:
+        self.player = Player(lobby, self, f"bot-{level}", level)
+        self._lobby = lobby
+        self._pool = pool
+        self._board = Board()
+        self._search: Search | None = None
+        self._last_resort = Countdown(lobby.clock, self._move_anywhere)
+
+    def send(self, event: events.Event) -> None:
+        match event:
+            case events.Position(board=board) | events.Moved(board=board):
+                self._board = board
+            case events.Turn(seconds):
+                self._stop_thinking()
+                seconds *= _CLOCK_SHARE
+                deadline = self._lobby.clock.seconds() + seconds
+                self._search = Search(self._board, self.player.kind, deadline, partial(self._move, self._board))
+                self._last_resort.start(seconds)
+                self._pool.submit(self._search)
+            case events.Away() | events.Paused() | events.GameEnded():
+                self._stop_thinking()
+            case events.AskAgain():
+                self._lobby.turn.add(partial(self.player.handle, Again(True)))
+
+    def close(self) -> None:
+        self._stop_thinking()
+        self._last_resort.close()
+
+    def _stop_thinking(self) -> None:
+        self._last_resort.stop()
+        if self._search:
+            self._pool.cancel(self._search)
+            self._search = None
+
+    def _move(self, board: Board, row: int, column: int) -> None:
+        if self._search and self._search.board is board:
+            self._stop_thinking()
+            self.player.handle(Move(row, column))
+
+    def _move_anywhere(self) -> None:
+        board = self._board
+        row, column = board.last_move or (board.size // 2 + 1,) * 2
+        self._move(board, *min(board.legal_moves(), key=lambda point: abs(point[0] - row) + abs(point[1] - column)))

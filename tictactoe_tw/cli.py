@@ -1,0 +1,33 @@
+"""The ``tictactoe`` command. Each subcommand is a module with ``main(argv)``, loaded only when it is wanted."""
+
+import argparse
+import sys
+from importlib import import_module
+from importlib.metadata import version
+
+_COMMANDS = {
+    "play": ("tictactoe_tw.client.play", "play in this terminal (the default)"),
+    "serve": ("tictactoe_tw.serve", "run the server in the foreground"),
+    "bot": ("tictactoe_tw.client.bot_command", "seat a bot of your own, or a Gomocup engine"),
+    "admin": ("tictactoe_tw.admin", "look after accounts and stored games"),
+    "bench": ("tictactoe_tw.client.bench", "put a server of your own under load"),
+}
+
+
+def main() -> int:
+    argv = sys.argv[1:] or ["play"]
+    parser = argparse.ArgumentParser(
+        prog="tictactoe",
+        usage="tictactoe [--version] [command] [options]",
+        description="\n".join(f"  {name:<7}{summary}" for name, (_, summary) in _COMMANDS.items()),
+        epilog="Each command has its own --help.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"tictactoe-tw {version('tictactoe-tw')}")
+    parser.add_argument("command", choices=_COMMANDS, metavar="command", help=argparse.SUPPRESS)
+    module, _ = _COMMANDS[parser.parse_args(argv[:1]).command]
+    try:
+        status: int = import_module(module).main(argv[1:])
+    except KeyboardInterrupt:
+        return 130
+    return status

@@ -1,0 +1,170 @@
+"""All the wiring, and the order of starting and stopping."""
+
+import gc
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from random import SystemRandom
+from typing import TYPE_CHECKING, Any
+
+from twisted.application.service import Service
+from twisted.internet import defer
+from twisted.internet.error import CannotListenError
+from twisted.internet.interfaces import IListeningPort, IProtocolFactory
+from twisted.logger import Logger
+
+from tictactoe_tw.bots.peer import BotFactory
+from tictactoe_tw.bots.pool import Pool
+from tictactoe_tw.core.accounts import Accounts
+from tictactoe_tw.core.lobby import Lobby
+from tictactoe_tw.core.terms import Settings, Wish
+from tictactoe_tw.dialects.lan_json import LanJsonDialect
+from tictactoe_tw.dialects.text.dialect import TextDialect
+from tictactoe_tw.net.connection import Shared
+from tictactoe_tw.net.gate import Gate, raise_descriptor_limit
+from tictactoe_tw.net.lines import GameFactory
+from tictactoe_tw.net.listen import how_to_connect, is_loopback_only, listen
+from tictactoe_tw.storage.database import Database, DatabaseProblem, default_location
+from tictactoe_tw.storage.passwords import Argon2Passwords
+from tictactoe_tw.storage.store import Store
+from tictactoe_tw.storage.threads import Threads
+from tictactoe_tw.storage.writer import BatchWriter
+from tictactoe_tw.tap import Options
+from tictactoe_tw.web.channel import Site
+from tictactoe_tw.web.metrics import Metrics
+from tictactoe_tw.web.requests import Proxies
+from tictactoe_tw.web.routes import Access, Routes
+
+if TYPE_CHECKING:
+    from tictactoe_tw.cluster.node import Node
+
+log = Logger(namespace="tictactoe")
+
+_LAN_JSON_SECONDS = 60
+_HASHING_THREADS = 2
+_PULSE_SECONDS = 0.5
+_LAST_COMMIT_SECONDS = 3
+
+
+def use_steady_clock(reactor: Any) -> None:
+    """``callLater`` follows the wall clock, so setting the time would end games. This one only starts from it."""
+    offset, monotonic = time.time() - time.monotonic(), time.monotonic
+    reactor.seconds = lambda: offset + monotonic()
+
+
+@contextmanager
+def _exit_on_problem() -> Iterator[None]:
+    try:
+        yield
+    except DatabaseProblem as problem:
+        raise SystemExit(f"tictactoe: {problem}") from None
+
+
+class GameService(Service):
+    """Listens, and tries the database, as it is made: a daemon can report a problem clearly only before it forks."""
+
+    def __init__(self, reactor: Any, options: Options) -> None:
+        use_steady_clock(reactor)
+        self._reactor = reactor
+        self._pool = Pool(reactor)
+        self._node: Node | None = None
+        with _exit_on_problem():
+            self._build_core(options)
+            self._ports = [
+                (name, description, self._listen(name, description, options["interface"], factory))
+                for name, factory in self._build_factories(options).items()
+                for description in options[name]
+            ]
+            if not (options.parent or {}).get("uid"):  # Or the files would belong to the wrong user.
+                self._store.open()
+                self._store.close()
+
+    def _build_core(self, options: Options) -> None:
+        database = Database(options["db"] or default_location())
+        if options["cluster"]:
+            self._node = _cluster_node(self._reactor, options["cluster"], database)
+        self._store = self._node.store if self._node else Store(database, BatchWriter(database))
+        self._metrics = Metrics(self._node or self._store)
+        names = "rules", "move-time", "again-time", "grace", "restart-grace", "max-games"
+        settings = Settings(*(options[name] for name in names))
+        accounts = Accounts(self._reactor, self._store, Argon2Passwords(Threads(self._reactor, _HASHING_THREADS)))
+        make_lobby = self._node.make_lobby if self._node else Lobby
+        self._lobby = make_lobby(
+            settings, self._reactor, SystemRandom(), self._metrics, accounts, BotFactory(self._pool)
+        )
+
+    def _build_factories(self, options: Options) -> dict[str, IProtocolFactory]:
+        room = raise_descriptor_limit(self._reactor)
+        self._max_connections = min(options["max-connections"] or room, room)
+        shared = self._metrics.shared = Shared(self._lobby, Gate(self._max_connections, options["max-per-address"]))
+        lan_terms = Wish("tictactoe", options["json-rounds"], options["move-time"] or _LAN_JSON_SECONDS)
+        proxies = Proxies(options["trusted-proxy"])
+        access = Access(options["origin"], proxies, options["open-accounts"], options["open-metrics"])
+        return {
+            "port": GameFactory(shared, partial(TextDialect, shared.renderers, is_telnet=True)),
+            "json": GameFactory(shared, partial(LanJsonDialect, lan_terms)),
+            "web": Site(Routes(shared, self._metrics, access), shared, proxies),
+        }
+
+    def _listen(self, name: str, description: str, interface: str, factory: IProtocolFactory) -> IListeningPort:
+        try:
+            return listen(self._reactor, description, interface, factory)
+        except Exception as error:  # Endpoint parsers raise whatever they happen upon.
+            cause = error.socketError if isinstance(error, CannotListenError) else error
+            reason = " ".join(str(cause).split()) or type(cause).__name__
+            raise SystemExit(f"tictactoe: Cannot listen on --{name} {description}: {reason}") from None
+
+    def startService(self) -> None:
+        super().startService()
+        with _exit_on_problem():
+            self._store.open()
+            if self._node:
+                self._node.start()
+            else:
+                for table in self._store.claim_live_tables():
+                    self._lobby.restore(table)
+        self._store.start_threads(self._reactor)
+        gc.freeze()  # What start-up loaded stays for good, and walking it would lengthen every full collection.
+        self._pulse(self._reactor.seconds())
+        self._report()
+
+    def _pulse(self, due: float) -> None:
+        now = self._reactor.seconds()
+        self._metrics.lag.observe(now - due)
+        self._lobby.journal.pulse()
+        self._next_pulse = self._reactor.callLater(_PULSE_SECONDS, self._pulse, now + _PULSE_SECONDS)
+
+    def _report(self) -> None:
+        log.info("Data is in {name}; games restored: {n}", name=self._store.database.name, n=len(self._lobby.tables))
+        log.info("There is room for {n} connections", n=self._max_connections)
+        for name, description, port in self._ports:
+            log.info("{advice}", advice=how_to_connect(name, description, port))
+        if all(is_loopback_only(port) for _, _, port in self._ports):
+            log.info("Only this machine can connect. For a LAN, add --interface 0.0.0.0")
+
+    def stopService(self) -> defer.Deferred[None]:
+        super().stopService()
+        return defer.Deferred.fromCoroutine(self._stop())
+
+    async def _stop(self) -> None:
+        self._next_pulse.cancel()
+        for _, _, port in self._ports:
+            port.stopListening()
+        self._lobby.stop()
+        self._pool.stop()
+        with suppress(defer.TimeoutError):
+            await self._lobby.journal.flushed().addTimeout(_LAST_COMMIT_SECONDS, self._reactor)
+        if self._node:
+            await self._node.stop()
+        self._store.close()
+
+
+def _cluster_node(reactor: Any, url: str, database: Database) -> "Node":
+    if not database.is_postgres:
+        raise SystemExit("tictactoe: --cluster needs PostgreSQL. Add --db postgresql://user@host/name")
+    try:
+        from tictactoe_tw.cluster.node import Node
+    except ImportError:
+        raise SystemExit("tictactoe: --cluster needs an extra: pip install '.[cluster]'") from None
+    return Node(reactor, url, database)

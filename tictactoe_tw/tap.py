@@ -1,0 +1,141 @@
+"""``twistd tictactoe``: its options, and the service that they describe."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from ipaddress import ip_address, ip_network
+from math import isfinite
+from typing import Any, ClassVar
+from urllib.parse import urlsplit
+
+from twisted.application.service import Service
+from twisted.python import usage
+
+from tictactoe_tw.core.terms import MAX_ROUNDS, Settings
+from tictactoe_tw.rules.rule_sets import RULE_SETS, rule_set
+
+_DEFAULTS = Settings()
+
+DEFAULT_PORTS = {"port": "3333", "json": "3334", "web": "3380"}
+_A_YEAR = 365 * 24 * 3600
+
+
+def _seconds(text: str, may_be_zero: bool = False) -> float:
+    seconds = float(text)
+    if not (isfinite(seconds) and 0 <= seconds <= _A_YEAR and (seconds or may_be_zero)):
+        raise ValueError
+    return seconds
+
+
+def _count(text: str, most: float = float("inf")) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= most):
+        raise ValueError
+    return int(text)
+
+
+def _listener(text: str) -> str:
+    if not (int(text) < 65536 if text.isdecimal() else text == "off" or ":" in text):
+        raise ValueError
+    return text
+
+
+def _origin(text: str) -> str:
+    url = urlsplit(text.lower())
+    if not (url.scheme and url.hostname and url.path in ("", "/")):
+        raise ValueError
+    default_port = {"http": ":80", "https": ":443"}.get(url.scheme, "")
+    return f"{url.scheme}://{url.netloc.removesuffix(default_port)}"
+
+
+_POSITIVE_SECONDS = _seconds, "a number of seconds above 0"
+_SECONDS = partial(_seconds, may_be_zero=True), "a number of seconds, or 0"
+_COUNT = _count, "a whole number above 0"
+_LISTENER = _listener, "a port number, an endpoint string such as tcp6:3333, or off"
+_CHECKS: dict[str, tuple[Callable[[str], object], str]] = {
+    "port": _LISTENER,
+    "json": _LISTENER,
+    "web": _LISTENER,
+    "interface": (lambda text: str(ip_address(text.replace("localhost", "127.0.0.1"))), "an IP address, like 0.0.0.0"),
+    "rules": (lambda text: rule_set(text).name, f"one of {', '.join(RULE_SETS)}"),
+    "move-time": _POSITIVE_SECONDS,
+    "again-time": _POSITIVE_SECONDS,
+    "grace": _SECONDS,
+    "restart-grace": _SECONDS,
+    "json-rounds": (partial(_count, most=MAX_ROUNDS), f"a whole number from 1 to {MAX_ROUNDS}"),
+    "max-games": _COUNT,
+    "max-connections": _COUNT,
+    "max-per-address": _COUNT,
+    "origin": (_origin, "an origin, like https://games.example.org"),
+    "trusted-proxy": (partial(ip_network, strict=False), "an IP address or a network, like 10.0.0.0/8"),
+}
+
+
+def _repeatable(name: str, description: str) -> Callable[["Options", str], None]:
+    def add(self: "Options", value: str) -> None:
+        self[name].append(value)
+
+    add.__doc__ = f"{description} Repeatable."
+    return add
+
+
+class Options(usage.Options):
+    synopsis = "[options]"
+    longdesc = "A listener is a port number, a Twisted endpoint string or off. Times may have fractions."
+    optParameters: ClassVar[list[list[Any]]] = [
+        ["interface", None, "127.0.0.1", "Where a bare port number listens; 0.0.0.0 opens it to the network."],
+        ["db", None, None, "An SQLite path, a postgresql:// URL or memory. [default: $TICTACTOE_DB or tictactoe.db]"],
+        ["rules", None, _DEFAULTS.rules, "The rule set that JOIN, BOT and TOP mean when they name none."],
+        ["move-time", None, None, "Seconds a move. [default: 10 for tictactoe, else 60]"],
+        ["again-time", None, _DEFAULTS.again_time, "Seconds to answer the rematch question."],
+        ["grace", None, _DEFAULTS.grace, "Seconds, in all, that a player may be disconnected in a game."],
+        ["restart-grace", None, _DEFAULTS.restart_grace, "Seconds for players to return after the server was down."],
+        ["json-rounds", None, 3, "Rounds in a LAN JSON game."],
+        ["max-games", None, None, "Games at once; 1 is a single table. [default: no limit]"],
+        ["max-connections", None, None, "Connections at once. [default: what the descriptor limit allows]"],
+        ["max-per-address", None, 256, "Connections from one address, loopback excepted."],
+        ["cluster", None, None, "A redis:// URL. Nodes that share it and a PostgreSQL --db act as one server."],
+    ]
+    optFlags: ClassVar[list[list[Any]]] = [
+        ["open-accounts", None, "Let HTTP clients make and use accounts that have no password."],
+        ["open-metrics", None, "Serve /metrics to every address, not only to loopback."],
+    ]
+    opt_port = _repeatable("port", "Listener for the text protocol. [default: 3333]")
+    opt_json = _repeatable("json", "Listener for the LAN JSON dialect. [default: 3334]")
+    opt_web = _repeatable("web", "Listener for the page, the HTTP API and WebSockets. [default: 3380]")
+    opt_origin = _repeatable("origin", "A further web origin to accept.")
+    opt_trusted_proxy = _repeatable("trusted-proxy", "The address of a proxy whose X-Forwarded-For is believed.")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.update({name: [] for name in (*DEFAULT_PORTS, "origin", "trusted-proxy")})
+
+    def parseOptions(self, options: Sequence[str] | None = None) -> None:
+        try:
+            super().parseOptions(options)
+        except usage.UsageError as error:  # twistd would bury this under two screens of help.
+            raise SystemExit(f"tictactoe: {error}. See --help.") from None
+
+    def parseArgs(self, *words: str) -> None:
+        if words:
+            raise usage.UsageError("there is a word that belongs to no option")
+
+    def postOptions(self) -> None:
+        for name, (convert, expected) in _CHECKS.items():
+            value = self[name]
+            try:
+                if value is not None:
+                    self[name] = [convert(item) for item in value] if isinstance(value, list) else convert(str(value))
+            except ValueError:
+                raise usage.UsageError(f"--{name} takes {expected}") from None
+        for name, default in DEFAULT_PORTS.items():
+            self[name] = [listener for listener in self[name] or [default] if listener != "off"]
+        if not any(self[name] for name in DEFAULT_PORTS):
+            raise usage.UsageError("--port, --json and --web are all off, so nobody could play")
+
+
+def makeService(options: Options) -> Service:
+    # Not at the top: twistd loads this module for --help too, and must choose its reactor before anyone imports it.
+    from twisted.internet import reactor
+
+    from tictactoe_tw.service import GameService
+
+    return GameService(reactor, options)

@@ -1,0 +1,1 @@
+"""The web port: the page, the HTTP API and the way in for WebSockets."""

@@ -1,0 +1,133 @@
+"""HTTP connections, with limits on what one may hold and for how long."""
+
+from http import HTTPStatus
+from io import BytesIO
+from typing import Any
+
+from twisted.internet.interfaces import IAddress
+from twisted.internet.protocol import connectionDone
+from twisted.python.failure import Failure
+from twisted.web import http, server
+from twisted.web.resource import Resource
+
+from tictactoe_tw.core.timing import Countdown
+from tictactoe_tw.net.connection import Shared
+from tictactoe_tw.net.gate import host_of, is_proxied, limit_key
+from tictactoe_tw.web.requests import Proxies
+
+MAX_BODY = 4096
+REQUEST_SECONDS = 10
+_LINGER_SECONDS = 1
+
+
+class Request(server.Request):
+    channel: Any
+
+    def gotLength(self, length: int | None) -> None:
+        self.content = BytesIO()  # The stock request opens a temporary file.
+        self._check_size(length or 0)
+
+    def handleContentChunk(self, data: bytes) -> None:
+        assert self.content is not None
+        if self._check_size(self.content.tell() + len(data)):
+            self.content.write(data)
+
+    def _check_size(self, size: int) -> bool:
+        if size > MAX_BODY:
+            self.channel.refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"Keep the body to {MAX_BODY} bytes.")
+        return size <= MAX_BODY
+
+
+class Channel(http.HTTPChannel):
+    transport: Any
+
+    def __init__(self, shared: Shared, proxies: Proxies) -> None:
+        super().__init__()
+        self._gate = shared.gate
+        self._proxies = proxies
+        # The stock timeout starts again with every line, so a slow sender can hold a connection for ever.
+        self._countdown = Countdown(shared.lobby.clock, self._time_is_up)
+        self._is_admitted = self._is_refused = self._is_backed_up = False
+
+    def connectionMade(self) -> None:
+        super().connectionMade()
+        host = host_of(self.transport)
+        self._address = None if is_proxied(self.transport) or self._proxies.trusts(host) else limit_key(host)
+        self._gate.sockets += 1
+        self._is_admitted = self._gate.admit(self._address)
+        self._countdown.start(REQUEST_SECONDS)
+        if not self._is_admitted:
+            self.refuse(HTTPStatus.SERVICE_UNAVAILABLE, "The server has too many connections. Try again later.")
+
+    def refuse(self, status: HTTPStatus, cause: str) -> None:
+        """Answer and hear no more. Closing at once, with input unread, could cost the client the answer."""
+        if not self._is_refused:
+            self._is_refused = True
+            head = f"HTTP/1.1 {status.value} {status.phrase}\r\nConnection: close\r\nContent-Type: text/plain\r\n"
+            self.transport.write(f"{head}Content-Length: {len(cause)}\r\n\r\n{cause}".encode())
+            self._countdown.start(_LINGER_SECONDS)
+
+    def _respondToBadRequestAndDisconnect(self) -> None:
+        self.refuse(HTTPStatus.BAD_REQUEST, "That is not a well-formed HTTP request, or its headers are too long.")
+        self.loseConnection()
+
+    def dataReceived(self, data: bytes) -> None:
+        if not self._is_refused:
+            super().dataReceived(data)
+
+    def allContentReceived(self) -> None:
+        if not self._is_refused:
+            self._countdown.stop()
+            super().allContentReceived()
+
+    def requestDone(self, request: http.Request) -> None:
+        self._countdown.start(REQUEST_SECONDS)
+        if self._is_backed_up:  # Answering further pipelined requests would only fill memory.
+            self.persistent = False
+        super().requestDone(request)
+
+    def pauseProducing(self) -> None:
+        self._is_backed_up = True
+        super().pauseProducing()
+
+    def resumeProducing(self) -> None:
+        self._is_backed_up = False
+        super().resumeProducing()
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self._let_go()
+        super().connectionLost(reason)
+
+    def hand_over(self) -> None:
+        """The socket is about to become a WebSocket, which does its own counting."""
+        self.transport.unregisterProducer()
+        self._let_go()
+
+    def _let_go(self) -> None:
+        self._countdown.close()
+        self._gate.sockets -= 1
+        if self._is_admitted:
+            self._gate.release(self._address)
+
+    def _time_is_up(self) -> None:
+        if self.transport.disconnecting:
+            self.transport.abortConnection()
+        else:
+            self._countdown.start(_LINGER_SECONDS)
+            self.loseConnection()
+
+
+class Site(server.Site):
+    noisy = False
+    requestFactory = Request
+
+    def __init__(self, root: Resource, shared: Shared, proxies: Proxies) -> None:
+        super().__init__(root, timeout=None, reactor=shared.lobby.clock, parsePOSTFormSubmission=False)
+        self.protocol = lambda: Channel(shared, proxies)  # type: ignore[assignment]
+        self._gate = shared.gate
+
+    def buildProtocol(self, addr: IAddress | None) -> Any:
+        return None if self._gate.is_swamped else super().buildProtocol(addr)
+
+    def log(self, request: http.Request) -> None:
+        """No access log: the paths hold people's emails."""

@@ -1,0 +1,199 @@
+"""Every route of the web port."""
+
+import hashlib
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import cast
+from uuid import UUID
+
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from twisted.internet.defer import Deferred
+from twisted.logger import Logger
+from twisted.web.resource import Resource
+from twisted.web.server import NOT_DONE_YET
+
+from tictactoe_tw.core.accounts import is_local
+from tictactoe_tw.core.events import Refused
+from tictactoe_tw.dialects import Dialect
+from tictactoe_tw.dialects.omok import OmokDialect
+from tictactoe_tw.dialects.text.dialect import TextDialect
+from tictactoe_tw.net.connection import Shared
+from tictactoe_tw.net.websocket import WebSockets
+from tictactoe_tw.rules.rule_sets import rule_set
+from tictactoe_tw.web.channel import Request
+from tictactoe_tw.web.game_formats import as_document, as_sgf
+from tictactoe_tw.web.metrics import Metrics
+from tictactoe_tw.web.requests import Proxies, Response, argument, as_json, header, is_from_origin
+from tictactoe_tw.web.users import APP_RULES, Users, describe
+
+log = Logger()
+
+_STATIC = Path(__file__).with_name("static")
+_CONTENT_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_STATUSES = {"slow-down": 429, "unavailable": 503}
+_ALWAYS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+    "Server": "tictactoe-tw",
+}
+
+Handler = Callable[[Request], Awaitable[Response | None]]
+"""A handler that returns None has taken the connection over."""
+
+
+@dataclass
+class Access:
+    origins: list[str]
+    proxies: Proxies
+    open_accounts: bool
+    open_metrics: bool
+
+
+class Routes(Resource):
+    isLeaf = True
+
+    def __init__(self, shared: Shared, metrics: Metrics, access: Access) -> None:
+        super().__init__()
+        self._shared = shared
+        self._metrics = metrics
+        self._access = access
+        self._records = shared.lobby.accounts.records
+        self._users = Users(shared.lobby.accounts, access.proxies, access.open_accounts)
+        self._websockets = WebSockets(shared)
+        self._files = {path.name: _file(path) for path in _STATIC.iterdir() if path.suffix in _CONTENT_TYPES}
+
+    def _handlers(self, path: list[str]) -> dict[str, Handler]:
+        users = self._users
+        match path:
+            case [""]:
+                return {"GET": partial(self._static, name="index.html")}
+            case ["static", name] if name in self._files:
+                return {"GET": partial(self._static, name=name)}
+            case ["play"]:
+                return {"GET": partial(self._websocket, dialect=TextDialect(self._shared.renderers, is_telnet=False))}
+            case ["websockets"]:
+                return {"GET": partial(self._websocket, dialect=OmokDialect())}
+            case ["leaderboard"]:
+                return {"GET": partial(self._leaderboard, school=None)}
+            case ["leaderboard", "school", school]:
+                return {"GET": partial(self._leaderboard, school=school)}
+            case ["user", "signup", "email", email, "nickname", nickname, "school", school]:
+                return {"POST": partial(users.sign_up, email=email, nickname=nickname, school=school)}
+            case ["user", "login", "email", email]:
+                return {"GET": partial(users.log_in, email=email)}
+            case ["user", "email", email]:
+                return {"GET": partial(users.show, email=email), "DELETE": partial(users.delete, email=email)}
+            case ["user", "delete", "email", email]:
+                return {"DELETE": partial(users.delete, email=email)}
+            case ["games", name]:
+                return {"GET": partial(self._game, name=name)}
+            case ["healthz"]:
+                return {"GET": self._health}
+            case ["metrics"]:
+                return {"GET": self._report_metrics}
+        raise Response("There is nothing at this path.", 404)
+
+    def render(self, request: Request) -> int:
+        Deferred.fromCoroutine(self._answer(request))
+        return NOT_DONE_YET
+
+    async def _answer(self, request: Request) -> None:
+        try:
+            response = await self._route(request)
+        except Response as early:
+            response = early
+        except Refused as refusal:
+            response = _refusal(refusal)
+        except Exception:
+            log.failure("A web request failed")
+            response = Response("The server failed at that. Its log has the cause.", 500)
+        if response and request.channel:
+            _send(request, response)
+
+    async def _route(self, request: Request) -> Response | None:
+        method = "GET" if request.method == b"HEAD" else request.method.decode("latin-1")
+        if method != "GET":
+            self._require_own_origin(request)
+        try:
+            handlers = self._handlers([segment.decode() for segment in request.postpath or []])
+        except UnicodeDecodeError:
+            raise Response("The path is not UTF-8.", 400) from None
+        if method not in handlers:
+            raise Response(f"Use {' or '.join(handlers)} here.", 405, headers={"Allow": ", ".join(handlers)})
+        return await handlers[method](request)
+
+    def _require_own_origin(self, request: Request) -> None:
+        if not is_from_origin(request, self._access.origins):
+            raise Response("Pages from that origin may not do this. The operator can allow it with --origin.", 403)
+
+    async def _static(self, request: Request, name: str) -> Response:
+        file = self._files[name]
+        is_cached = header(request, "if-none-match") == file.headers["ETag"]
+        return Response(b"", 304, file.content_type, file.headers) if is_cached else file
+
+    async def _websocket(self, request: Request, dialect: Dialect) -> None:
+        self._require_own_origin(request)
+        if header(request, "upgrade").lower() != "websocket":
+            raise Response("This path takes a WebSocket.", 426, headers={"Upgrade": "websocket"})
+        address = self._access.proxies.client(request)
+        profile = await self._users.omok_player(request) if isinstance(dialect, OmokDialect) else None
+        if request.channel:
+            request.channel.hand_over()
+            self._websockets.upgrade(request, dialect, address, profile)
+
+    async def _leaderboard(self, request: Request, school: str | None) -> Response:
+        try:
+            rules = rule_set(argument(request, "rules") or APP_RULES).name
+        except ValueError as error:
+            raise Response(str(error), 422) from None
+        leaders = await self._records.leaders(rules, school, True)
+        return as_json([describe(leader) for leader in leaders]) if leaders or school is None else Response("NO", 404)
+
+    async def _game(self, request: Request, name: str) -> Response:
+        try:
+            game = await self._records.finished_game(str(UUID(name.removesuffix(".sgf"))))
+        except ValueError:
+            game = None
+        if game is None:
+            return Response("No finished game has this id.", 404)
+        if name.endswith(".sgf"):
+            return Response(as_sgf(game), content_type="application/x-go-sgf; charset=utf-8")
+        return as_json(as_document(game))
+
+    async def _health(self, request: Request) -> Response:
+        return Response("OK") if self._shared.lobby.takes_games else Response("This server takes no games now.", 503)
+
+    async def _report_metrics(self, request: Request) -> Response:
+        proxies = self._access.proxies
+        # Through a proxy on this machine that nobody named as trusted, the whole world looks local.
+        is_forwarded = bool(header(request, "x-forwarded-for")) and not proxies.networks
+        if not (self._access.open_metrics or (is_local(proxies.client(request)) and not is_forwarded)):
+            return Response("Metrics are for this machine, unless the server runs with --open-metrics.", 403)
+        return Response(generate_latest(self._metrics.registry), content_type=cast(str, CONTENT_TYPE_LATEST))
+
+
+def _file(path: Path) -> Response:
+    content = path.read_bytes()
+    headers = {"ETag": f'"{hashlib.sha256(content).hexdigest()[:16]}"', "Cache-Control": "no-cache"}
+    return Response(content, 200, f"{_CONTENT_TYPES[path.suffix]}; charset=utf-8", headers)
+
+
+def _refusal(refusal: Refused) -> Response:
+    if refusal.code == "taken":
+        return Response("1", 400)
+    return Response(refusal.advice, _STATUSES.get(refusal.code, 422))
+
+
+def _send(request: Request, response: Response) -> None:
+    body = response.body.encode() if isinstance(response.body, str) else response.body
+    request.setResponseCode(response.status)
+    headers = {**_ALWAYS, "Content-Type": response.content_type, "Content-Length": str(len(body)), **response.headers}
+    for name, value in headers.items():
+        request.setHeader(name, value)
+    request.write(body)
+    request.finish()

@@ -1,0 +1,81 @@
+"""The routes under ``/user``, and whose account a request may act for."""
+
+from twisted.web.server import Request
+
+from tictactoe_tw.core.accounts import Accounts
+from tictactoe_tw.core.events import Refused
+from tictactoe_tw.core.records import Account, Profile
+from tictactoe_tw.core.text import fold
+from tictactoe_tw.web.requests import Proxies, Response, argument, as_json, credentials
+
+APP_RULES = "omok"
+
+
+def _unauthorized() -> Response:
+    challenge = {"WWW-Authenticate": 'Basic realm="tictactoe", charset="UTF-8"'}
+    return Response("Send this account's nickname or email, and its password, by HTTP Basic.", 401, headers=challenge)
+
+
+class Users:
+    def __init__(self, accounts: Accounts, proxies: Proxies, open_accounts: bool) -> None:
+        self._accounts = accounts
+        self._proxies = proxies
+        self._open_accounts = open_accounts
+
+    async def sign_up(self, request: Request, email: str, nickname: str, school: str) -> Response:
+        given = credentials(request)
+        if given is None and not self._open_accounts:
+            raise _unauthorized()
+        await self._accounts.register(nickname, given and given[1], self._proxies.client(request), email, school)
+        return Response("0")
+
+    async def log_in(self, request: Request, email: str) -> Response:
+        await self._owner(request, email)
+        return Response("YES")
+
+    async def show(self, request: Request, email: str) -> Response:
+        account = await self._owner(request, email)
+        profile = await self._accounts.records.profile(account.id, APP_RULES)
+        if profile is None:
+            raise _unauthorized()
+        return as_json([{"email": account.email, **describe(profile)}])
+
+    async def delete(self, request: Request, email: str) -> Response:
+        await self._accounts.records.delete_account((await self._owner(request, email)).id)
+        return Response("YES")
+
+    async def omok_player(self, request: Request) -> Profile | None:
+        """None for a guest."""
+        account, nickname = None, argument(request, "nickname")
+        if credentials(request):
+            account = await self._authenticated(request)
+        elif self._open_accounts and nickname:
+            account = await self._accounts.find_by_name(nickname)
+            if account and account.password_hash:
+                raise _unauthorized()
+        return account and Profile(account.name, account.id)
+
+    async def _owner(self, request: Request, email: str) -> Account:
+        if self._open_accounts:
+            named = await self._accounts.records.find_account(email) if "@" in email else None
+            if named is None:
+                raise Response("NO", 404)
+            if named.password_hash is None:
+                return named
+        account = await self._authenticated(request)
+        if account.email is None or fold(account.email) != fold(email):
+            raise _unauthorized()
+        return account
+
+    async def _authenticated(self, request: Request) -> Account:
+        given = credentials(request)
+        if given is None:
+            raise _unauthorized()
+        try:
+            return await self._accounts.authenticate(*given, self._proxies.client(request))
+        except Refused as refusal:
+            raise _unauthorized() if refusal.code == "auth" else refusal from None
+
+
+def describe(profile: Profile) -> dict[str, object]:
+    return {"nickname": profile.name, "school": profile.school, "elo_rating": profile.rating}
