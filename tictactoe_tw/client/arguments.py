@@ -1,0 +1,74 @@
+"""The flags that ``tictactoe play`` and ``tictactoe bot`` share."""
+
+import os
+import ssl
+import sys
+from argparse import ArgumentParser, Namespace
+from getpass import getpass
+
+from tictactoe_tw.client.errors import ClientError
+from tictactoe_tw.client.protocol import join_command
+from tictactoe_tw.client.session import Session
+from tictactoe_tw.rules.rule_sets import RULE_SETS
+
+ADDRESS_HELP = "host, host:port or [IPv6]:port (default: 127.0.0.1:3333)"
+
+
+def add_shared_flags(parser: ArgumentParser) -> None:
+    terms = parser.add_argument_group("the game")
+    terms.add_argument("--rules", metavar="NAME", help=", ".join(RULE_SETS))
+    terms.add_argument("--rounds", type=int, metavar="N", help="rounds in a game")
+    terms.add_argument("--time", type=int, metavar="SECONDS", help="for each move")
+    terms.add_argument("--room", metavar="NAME", help="meet whoever names the same room")
+    terms.add_argument("--unrated", action="store_true", help="leave ratings as they are")
+    terms.add_argument(
+        "--bot",
+        nargs="?",
+        const="medium",
+        choices=["easy", "medium", "hard"],
+        help="play the server's own bot (default level: medium)",
+    )
+    access = parser.add_argument_group("access", "The password is asked for, unless it is in $TICTACTOE_PASSWORD.")
+    account = access.add_mutually_exclusive_group()
+    account.add_argument("--login", metavar="NAME", help="play under this account")
+    account.add_argument("--register", metavar="NAME", help="the same, making the account if it is new")
+    access.add_argument("--tls", action="store_true", help="encrypt, and verify the server's certificate")
+    access.add_argument("--ca", metavar="FILE", help="trust the issuer in this PEM file; implies --tls")
+
+
+def joining(flags: Namespace) -> str:
+    return join_command(flags.rules, flags.rounds, flags.time, flags.room, not flags.unrated, flags.bot)
+
+
+def tls_context(flags: Namespace) -> ssl.SSLContext | None:
+    try:
+        return ssl.create_default_context(cafile=flags.ca) if flags.tls or flags.ca else None
+    except ssl.SSLError:
+        raise ClientError(f"{flags.ca} holds no certificate in PEM form.") from None
+    except OSError as error:
+        raise ClientError(f"Cannot read {flags.ca}: {error.strerror}.") from None
+
+
+def log_in(session: Session, flags: Namespace) -> None:
+    if name := flags.login or flags.register:
+        password = os.environ.get("TICTACTOE_PASSWORD") or _ask_password(name, twice=bool(flags.register))
+        session.log_in(name, password, register=bool(flags.register))
+
+
+def read_line() -> str | None:
+    """A line of standard input. Unbuffered, since a thread that waits on ``sys.stdin`` makes Python abort at exit."""
+    with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as stdin:
+        data = stdin.readline()
+    return data.decode("utf-8-sig", errors="replace").strip() if data else None
+
+
+def _ask_password(name: str, twice: bool) -> str:
+    if not sys.stdin.isatty():
+        return read_line() or ""
+    try:
+        password = getpass(f"Password for {name}: ")
+        if twice and getpass("The same again: ") != password:
+            raise ClientError("The two passwords differ.")
+    except EOFError:
+        return ""
+    return password

@@ -1,0 +1,113 @@
+"""Plays game after game with the moves that a function chooses."""
+
+import ssl
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from time import monotonic
+
+from tictactoe_tw.client.connection import DEFAULT_ADDRESS
+from tictactoe_tw.client.protocol import RESULTS, Line, join_command
+from tictactoe_tw.client.session import Session, Status
+from tictactoe_tw.client.thinking import Chooser, Thinking
+from tictactoe_tw.rules import Board
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How a bot's games ended."""
+
+    wins: int
+    losses: int
+    draws: int
+
+    def __str__(self) -> str:
+        return f"Won {self.wins}, lost {self.losses}, drew {self.draws}."
+
+
+def run_bot(
+    choose_move: Callable[[Board], tuple[int, int]],
+    address: str = DEFAULT_ADDRESS,
+    *,
+    games: int = 1,
+    rules: str | None = None,
+    rounds: int | None = None,
+    time: int | None = None,
+    room: str | None = None,
+    rated: bool = True,
+    bot: str | None = None,
+    login: tuple[str, str] | None = None,
+    tls: ssl.SSLContext | None = None,
+) -> Tally:
+    """Play ``games`` games with the (row, column) that ``choose_move`` returns for each position.
+
+    ``bot`` is a level of the server's own bot to play against, and ``login`` is a name and a password. Blocks until
+    the games are over, and raises :class:`ClientError` if they cannot be.
+    """
+    joining = join_command(rules, rounds, time, room, rated, bot)
+    player = Bot(lambda board, _seconds: choose_move(board))
+    with closing(Session(address, tls, player.hear)) as session:
+        if login:
+            session.log_in(*login)
+        player.play(session, joining, games)
+    return player.tally
+
+
+class Bot:
+    """Acts on the session's status and never on a single line, so a line that is repeated does no harm."""
+
+    def __init__(self, choose: Chooser, report: Callable[[str], None] = lambda _: None) -> None:
+        self._choose, self._report = choose, report
+        self._results: Counter[str] = Counter()
+        self._board = Board()
+        self._rules = self._opponent = ""
+
+    @property
+    def tally(self) -> Tally:
+        return Tally(self._results["WIN"], self._results["LOSE"], self._results["DRAW"])
+
+    def play(self, session: Session, joining: str, games: int) -> None:
+        session.require("SET board line")
+        session.require("SET stay on")
+        if session.status is not Status.LOBBY:  # Logging in brought a game back, with the board drawn.
+            session.ask("BOARD")
+        while self._results.total() < games:
+            if session.status is Status.LOBBY:
+                session.require(joining)
+            elif session.status is Status.MY_TURN and session.deadline:
+                self._move(session, session.deadline)
+            elif session.status is not Status.ASKED_AGAIN or session.ask("AGAIN y"):
+                session.listen(1)
+
+    def hear(self, line: Line) -> None:
+        match line.keyword, *line.fields:
+            case "GAME", _, rules, *_:
+                self._rules = rules
+            case "START", _, opponent, *_:
+                self._opponent = opponent
+            case "BOARD", cells, row, column, *_:
+                self._board = Board.parse(cells, self._rules, (int(row), int(column)))
+            case "BOARD", cells:
+                self._board = Board.parse(cells, self._rules)
+            case keyword, *_ if keyword in RESULTS:
+                if keyword != "VOID":
+                    self._results[keyword] += 1
+                self._report(f"Against {self._opponent}: {line.prose}")
+            case (("WAIT" | "BUSY" | "RATING" | "AWAY" | "PAUSED" | "OFFLINE"), *_):
+                self._report(line.prose)
+
+    def _move(self, session: Session, deadline: float) -> None:
+        board = self._board
+        thinking = Thinking(self._choose, board, deadline - monotonic())
+        thinking.start()
+        try:
+            thinking.join(0.1)
+            while thinking.is_alive() and monotonic() < deadline:
+                session.listen(0.001)
+                thinking.join(0.05)
+            row, column = thinking.move()
+        finally:
+            thinking.stop()
+        if session.status is Status.MY_TURN and self._board == board and session.ask(f"MOVE {row} {column}"):
+            session.listen(1)  # The game was paused or ended meanwhile.

@@ -1,0 +1,23 @@
+"""What can go wrong, said so that a beginner can mend it."""
+
+import os
+import sysconfig
+from collections.abc import Iterable
+from pathlib import Path
+from traceback import FrameSummary, StackSummary, extract_tb, format_exception_only
+
+_NOT_THE_AUTHORS = (f"{Path(__file__).parent.parent}{os.sep}", sysconfig.get_path("stdlib"), "<frozen")
+
+
+class ClientError(Exception):
+    """Play cannot go on. The message is for a person, and says why."""
+
+
+def authors_frames(frames: Iterable[FrameSummary]) -> str:
+    """A stack without our frames and Python's, which a bot's author cannot change."""
+    kept = [frame for frame in frames if not frame.filename.startswith(_NOT_THE_AUTHORS)]
+    return "".join(StackSummary.from_list(kept).format())
+
+
+def authors_traceback(error: BaseException) -> str:
+    return (authors_frames(extract_tb(error.__traceback__)) + "".join(format_exception_only(error))).rstrip()

@@ -1,0 +1,71 @@
+"""Where a person's commands come from. This module has the plain form, for a pipe."""
+
+import re
+from collections import deque
+from threading import Thread
+
+from tictactoe_tw.client.arguments import read_line
+from tictactoe_tw.client.protocol import password_start, printable
+from tictactoe_tw.client.session import Session, Status
+
+_MOVE_OR_ANSWER = re.compile(r"[(\d]|(move|again|y|yes|n|no)\b", re.IGNORECASE)
+_OPPONENT_IS_NEXT = (Status.THEIR_TURN, Status.PAUSED, Status.ENDED)
+
+
+class Keyboard:
+    """Collects lines on one thread, and gives whole commands to the session's."""
+
+    def __init__(self) -> None:
+        self.commands: deque[str] = deque()
+        self.needing_password: str | None = None
+
+    def enter(self, text: str) -> None:
+        """A password is asked for here, because the server's own prompt can hide it only on telnet."""
+        text = printable(text.replace("\t", " ")).strip()
+        begun, self.needing_password = self.needing_password, None
+        if not text:
+            return
+        if begun:
+            self.commands.append(f"{begun} {text}")
+        elif password_start(text) == len(text):
+            self.needing_password = text
+        else:
+            self.commands.append(text)
+
+    def next_command(self, status: Status) -> str | None:
+        return self.commands.popleft() if self.commands else None
+
+    def show(self, text: str) -> None:
+        print(text, flush=True)
+
+    def run(self, session: Session) -> None:
+        """Ends only by an exception, which is ``Parted`` if all went well."""
+        while True:
+            if command := self.next_command(session.status):
+                session.ask(command)
+            # Short enough not to be felt, and long enough to keep a script under the server's flood limit.
+            session.listen(0.05)
+
+
+class Pipe(Keyboard):
+    """A script cannot see whose turn it is, so its moves and answers are held until they are wanted."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._reader = Thread(target=self._read, daemon=True)
+
+    def run(self, session: Session) -> None:
+        self._reader.start()
+        super().run(session)
+
+    def next_command(self, status: Status) -> str | None:
+        if not self._reader.is_alive() and not self.commands:
+            return None if status in (*_OPPONENT_IS_NEXT, Status.WATCHING) else "QUIT"
+        if self.commands and status in (*_OPPONENT_IS_NEXT, Status.WAITING) and _MOVE_OR_ANSWER.match(self.commands[0]):
+            return None
+        return super().next_command(status)
+
+    def _read(self) -> None:
+        while (text := read_line()) is not None:
+            for line in text.splitlines() or [""]:
+                self.enter(line)

@@ -1,0 +1,37 @@
+"""From a line of the protocol to what a person reads."""
+
+from tictactoe_tw.client.protocol import COLOR, Line
+
+_UNSHOWN = ("TOKEN", "END")
+_TEMPLATES = {
+    "GAME": "Game of {1}, {4} s a move, {5}. {prose}",
+    "MOVED": "{0} plays {1} {2}.",
+    "BOARD": "The board, row by row: {0}",
+    "CHAT": "<{0}> {prose}",
+    "PONG": "The server is there.",
+    "RANK": "{0:>4}. {1:<20} {2}  {prose}",
+    "PLAYER": "  {0} at {1}: rated {2}, won {3}, lost {4}, drew {5}.  {prose}",
+    "PAST": "  {1} against {2}: {3} ({4})  {0}",
+    "LIVE": "  {2} and {3} are playing {1}. Type WATCH {0}",
+    "OPEN": "  {3} is waiting to play {0}. Type {prose}",
+}
+_STYLES = {"TURN": "1", "WIN": "1;32", "LOSE": "1;31", "DRAW": "1", "ERR": "33", "OFFLINE": "33", "CHAT": "35"}
+
+
+def readable(line: Line, color: bool) -> str | None:
+    """None for a line that only a program needs."""
+    if line.keyword in _UNSHOWN:
+        return None
+    text = _wording(line).rstrip()
+    if not color:
+        return COLOR.sub("", text)
+    if line.keyword in _STYLES:
+        text = f"\x1b[{_STYLES[line.keyword]}m{text}"
+    return f"{text}\x1b[0m" if COLOR.search(text) else text
+
+
+def _wording(line: Line) -> str:
+    try:
+        return _TEMPLATES[line.keyword].format(*line.fields, prose=line.prose)
+    except LookupError:  # Most lines need no template, and a newer server may send ones that we do not know.
+        return line.prose or " ".join([line.keyword.capitalize(), *line.fields])

@@ -1,0 +1,70 @@
+"""The text protocol as a client needs it: reading the server's lines, and writing and recognising commands."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from tictactoe_tw.client.errors import ClientError
+
+RESULTS = ("WIN", "LOSE", "DRAW", "VOID")
+COLOR = re.compile(r"\x1b\[(?:(?:[017]|3[0-7])\b;?)*m")
+
+_ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*)")
+_JOINERS = "\u200c\u200d"
+_BEFORE_PASSWORD = re.compile(r"\s*(?:(?:login|register)\s+\S+|unregister|set\s+password)", re.IGNORECASE)
+
+
+class Line(NamedTuple):
+    """A line that is only for display has no keyword."""
+
+    keyword: str = ""
+    fields: tuple[str, ...] = ()
+    prose: str = ""
+
+    @classmethod
+    def parse(cls, data: bytes) -> "Line":
+        """Nothing that could steer a terminal is kept, except the colours of a display line."""
+        text = data.decode(errors="replace")
+        if text.startswith(" "):
+            pieces = re.split(f"({COLOR.pattern})", text)
+            return cls(prose="".join(piece if COLOR.fullmatch(piece) else printable(piece) for piece in pieces))
+        head, _, prose = printable(text).partition(" - ")
+        keyword, *fields = head.split() or [""]
+        return cls(keyword, tuple(fields), prose)
+
+    def field(self, index: int) -> str:
+        return self.fields[index] if index < len(self.fields) else ""
+
+
+def printable(text: str) -> str:
+    """Emoji and some scripts need the joiners."""
+    text = _ESCAPE_SEQUENCE.sub("", text)
+    return "".join(char for char in text if char in _JOINERS or unicodedata.category(char) not in ("Cc", "Cf"))
+
+
+def join_command(
+    rules: str | None, rounds: int | None, time: int | None, room: str | None, rated: bool, bot: str | None
+) -> str:
+    if bot and room:
+        raise ClientError("The built-in bot does not play in rooms. Ask for one or the other.")
+    terms = {"rounds": rounds, "time": time, "room": room, "rated": None if rated or bot else "no"}
+    words = [rules, bot, *(f"{key}={value}" for key, value in terms.items() if value is not None)]
+    return " ".join(["BOT" if bot else "JOIN", *(_one_word(word) for word in words if word)])
+
+
+def account_command(verb: str, name: str, password: str) -> str:
+    if not password.strip() or len(password.strip().splitlines()) > 1:
+        raise ClientError("A password is one line of 8 to 128 characters.")
+    return f"{verb} {_one_word(name)} {password.strip()}"
+
+
+def password_start(command: str) -> int | None:
+    """If the command takes a password, the place from which the rest of the line is that password."""
+    match = _BEFORE_PASSWORD.match(command)
+    return match.end() if match else None
+
+
+def _one_word(text: str) -> str:
+    if text.split() != [text]:
+        raise ClientError(f"{text!r} must be one word, with no spaces.")
+    return text

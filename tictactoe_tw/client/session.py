@@ -1,0 +1,224 @@
+"""A player's stay on a server, which outlives its connections.
+
+A session belongs to one thread. It passes each line to ``hear`` and keeps what it needs to come back after a lost
+connection: the settings, the login, and the one command that restores the player's place.
+"""
+
+import ssl
+from collections.abc import Callable
+from contextlib import suppress
+from enum import Enum, auto
+from time import monotonic, sleep
+
+from tictactoe_tw.client.connection import PATIENCE, Connection, ConnectionLost
+from tictactoe_tw.client.errors import ClientError
+from tictactoe_tw.client.protocol import RESULTS, Line, account_command, password_start
+
+RETRY_SECONDS = 10.0
+RETRY_SECONDS_IN_A_GAME = 120.0  # As long as a restarted server keeps a seat.
+_RETRY_INTERVAL = 0.5
+
+
+class Status(Enum):
+    OFFLINE = auto()
+    LOBBY = auto()
+    WAITING = auto()
+    WATCHING = auto()
+    MY_TURN = auto()
+    THEIR_TURN = auto()
+    PAUSED = auto()
+    ENDED = auto()
+    ASKED_AGAIN = auto()
+
+
+_STATUS_AFTER = {
+    "LOBBY": Status.LOBBY,
+    "WAIT": Status.WAITING,
+    "BUSY": Status.WAITING,
+    "PLAYERS": Status.WATCHING,
+    "START": Status.THEIR_TURN,
+    "TURN": Status.MY_TURN,
+    "HOLD": Status.THEIR_TURN,
+    "AWAY": Status.PAUSED,
+    "PAUSED": Status.PAUSED,
+    "AGAIN": Status.ASKED_AGAIN,
+    **dict.fromkeys(RESULTS, Status.ENDED),
+}
+_WITH_COUNTDOWN = ("TURN", "HOLD", "AWAY", "AGAIN")
+
+
+class Parted(ClientError):
+    """The server said goodbye because a player chose to stop."""
+
+
+class Session:
+    def __init__(self, address: str, tls: ssl.SSLContext | None, hear: Callable[[Line], None]) -> None:
+        self.status = Status.LOBBY
+        self.deadline: float | None = None
+        self.name = ""
+        self._address, self._tls, self._hear = address, tls, hear
+        self._settings: dict[str, str] = {}
+        self._login: str | None = None
+        self._way_back: str | None = None
+        self._game_id = ""
+        self._awaits_result = False
+        try:
+            self._connect()
+        except ClientError as error:
+            raise ClientError(f"Cannot connect to {address}. {error}") from None
+
+    def ask(self, command: str, hidden: tuple[str, ...] = ()) -> Line | None:
+        """Send a command and hear its whole answer, except ``hidden`` keywords. Returns the ERR line, if any.
+
+        A command that is cut off with its connection is not sent again, since it may have been obeyed.
+        """
+        try:
+            return self._exchange(command, hidden)
+        except ConnectionLost:
+            self._reconnect()
+            return None
+
+    def require(self, command: str) -> None:
+        """Like ``ask``, for a command without which there is no point in going on."""
+        if refusal := self.ask(command, hidden=("OK", "ERR")):
+            raise ClientError(f"The server refused {command.split()[0]}: {refusal.prose}")
+
+    def log_in(self, name: str, password: str, register: bool = False) -> None:
+        """Registering an account that one already has logs in, so that the same command line works twice."""
+        login = account_command("LOGIN", name, password)
+        refusal = self.ask(account_command("REGISTER", name, password) if register else login, hidden=("ERR",))
+        if refusal and refusal.field(0) == "taken" and self.ask(login, hidden=("ERR",)) is None:
+            refusal = None
+        if refusal or not self._login:
+            cause = refusal.prose if refusal else "The connection was lost."
+            raise ClientError(f"Cannot {'register' if register else 'log in'} as {name}. {cause}")
+
+    def listen(self, seconds: float) -> None:
+        """Hear the next line, if one comes within that time."""
+        try:
+            if line := self._connection.read(seconds):
+                self._take(line)
+        except ConnectionLost:
+            self._reconnect()
+
+    def close(self) -> None:
+        """Without QUIT the opponent would have to wait for us to come back."""
+        with suppress(ConnectionLost):
+            self._connection.send("QUIT")
+            # Closing with lines unread resets the connection, which can overtake the QUIT.
+            while self._connection.read(0.5):
+                pass
+        self._connection.close()
+
+    def _exchange(self, command: str, hidden: tuple[str, ...]) -> Line | None:
+        """The server answers in order, so the PONG for a PING that follows a command marks the end of its answer."""
+        self._connection.send(command, "PING")
+        pongs_to_pass = int(command.strip().upper().startswith("PING"))
+        refusal = None
+        while True:
+            line = self._connection.read(1)
+            if line is None:
+                continue
+            if line.keyword == "PONG" and (pongs_to_pass := pongs_to_pass - 1) < 0:
+                break
+            if line.keyword == "ERR":
+                refusal = line
+            if line.keyword not in hidden:
+                self._take(line)
+        if refusal is None:
+            self._remember(command)
+        return refusal
+
+    def _remember(self, command: str) -> None:
+        verb, key, *_ = [*command.lower().replace("=", " ").split(), "", ""]
+        if verb == "unregister":
+            self._login = None
+        elif (start := password_start(command)) is not None:
+            self._login = account_command("LOGIN", self.name, command[start:])
+        elif verb == "set" and key not in ("school", "email"):
+            self._settings[key] = command
+        elif (verb in ("join", "bot") and self.status is Status.WAITING) or (verb == "resume" and self._awaits_result):
+            self._way_back = command
+
+    def _take(self, line: Line) -> None:
+        match line.keyword, line.field(0):
+            case "BYE", "restart":
+                raise ConnectionLost("The server has stopped.")
+            case "BYE", reason:
+                raise (Parted if reason in ("quit", "declined") else ClientError)(line.prose)
+            case "USER", name:
+                self.name = name
+            case "TOKEN", token:
+                self._way_back = f"RESUME {token}"
+            case "GAME", game_id:
+                self._game_id = game_id
+            case "PLAYERS", _:
+                self._way_back = f"WATCH {self._game_id}"
+            case "LOBBY", _:
+                self._way_back = None
+            case "START", _:
+                self._awaits_result = True
+            case "MOVED", _ if self.status is Status.MY_TURN:
+                self.status, self.deadline = Status.THEIR_TURN, None
+            case "OK", "again":
+                self.status = Status.WAITING
+            case keyword, _ if keyword in RESULTS:
+                if not self._awaits_result and self.status is Status.OFFLINE:
+                    return  # Coming back after a game tells its result a second time.
+                self._awaits_result = False
+        if line.keyword in _STATUS_AFTER:
+            self.status = _STATUS_AFTER[line.keyword]
+            is_timed = line.keyword in _WITH_COUNTDOWN and line.field(0).isdecimal()
+            self.deadline = monotonic() + float(line.field(0)) if is_timed else None
+        self._hear(line)
+
+    def _connect(self) -> None:
+        self._connection = Connection(self._address, self._tls)
+        try:
+            greeting = self._connection.read(PATIENCE) or self._connection.read(1)
+            if greeting is None:
+                raise ConnectionLost("No greeting came. Is that the text port, and does it need --tls?")
+            if greeting.keyword != "WELCOME":
+                is_full = greeting.keyword == "BUSY"
+                raise ConnectionLost(greeting.prose if is_full else "That is not a tictactoe server's text port.")
+            self.name = greeting.field(1)
+            if self.status is Status.OFFLINE:
+                self._restore()
+        except ClientError:
+            self._connection.close()
+            raise
+
+    def _restore(self) -> None:
+        for setting in list(self._settings.values()):
+            self._exchange(setting, hidden=("OK", "ERR"))
+        if self._login and (refusal := self._exchange_when_available(self._login)):
+            raise ClientError(f"Cannot log in again. {refusal.prose}")
+        # Logging in gives an account its seat back.
+        if self.status is Status.OFFLINE and self._way_back:
+            self._exchange_when_available(self._way_back)
+        if self.status is Status.OFFLINE:
+            if self._awaits_result:
+                self._take(Line("VOID", ("lost",), "The server no longer has your game."))
+            self._take(Line("LOBBY", prose="You are in the lobby. Type JOIN to play."))
+
+    def _exchange_when_available(self, command: str) -> Line | None:
+        refusal = self._exchange(command, hidden=("ERR",))
+        if refusal and refusal.field(0) in ("unavailable", "slow-down"):
+            raise ConnectionLost(refusal.prose)
+        return refusal
+
+    def _reconnect(self) -> None:
+        self._connection.close()
+        seconds = RETRY_SECONDS_IN_A_GAME if self._awaits_result else RETRY_SECONDS
+        give_up = monotonic() + seconds
+        self._hear(Line("OFFLINE", prose=f"The connection is lost. Trying to get it back for {seconds:g} seconds."))
+        while True:
+            self.status, self.deadline = Status.OFFLINE, give_up
+            sleep(_RETRY_INTERVAL)
+            try:
+                self._connect()
+            except ConnectionLost as error:
+                if monotonic() > give_up:
+                    raise ClientError(f"{self._address} did not come back. {error}") from None
+            else:
+                return
