@@ -1,0 +1,46 @@
+// The two name cards beside a board.
+
+import { element, setText } from "./dom.js";
+import { markName, usesStones } from "./rules.js";
+
+function buildCard(mark) {
+  const parts = {
+    name: element("bdi", { class: "name" }),
+    role: element("span", { class: "role" }),
+    score: element("span", { class: "score" }),
+    clock: element("span", { class: "clock", role: "timer" }),
+  };
+  const piece = element("span", { class: `sample ${mark}` }, element("span", { class: "piece" }));
+  const counters = element("span", { class: "counters" }, parts.score, parts.clock);
+  return { ...parts, card: element("div", { class: "player" }, piece, parts.name, parts.role, counters) };
+}
+
+export class Players {
+  #space;
+  #cards = { x: buildCard("x"), o: buildCard("o") };
+
+  constructor(space) {
+    this.#space = space;
+    space.append(this.#cards.x.card, this.#cards.o.card);
+  }
+
+  /** `own` is the user's mark and `mover` the one to move. They and `scores` may be missing. */
+  show({ size, names, scores, own, mover }) {
+    this.#space.className = `players ${usesStones(size) ? "stones" : "marks"}`;
+    for (const [mark, { card, name, role, score }] of Object.entries(this.#cards)) {
+      card.classList.toggle("to-move", mark === mover);
+      setText(name, names[mark]);
+      setText(role, `${markName(mark, size)}${mark === own ? " · you" : ""}`);
+      setText(score, scores ? `${scores[mark]} won` : "");
+    }
+  }
+
+  /** Shows a clock on one card, or on neither. */
+  showClock(mark, seconds) {
+    for (const [cardMark, { clock }] of Object.entries(this.#cards)) {
+      const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+      setText(clock, cardMark === mark ? time : "");
+      clock.classList.toggle("low", seconds <= 5);
+    }
+  }
+}
