@@ -1,0 +1,174 @@
+"""``tictactoe bench``: put a server of your own under load, and report its throughput and latency."""
+
+import argparse
+import asyncio
+import os
+import secrets
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from random import Random
+
+from tictactoe_tw.client.bench_players import Player, Tally, random_game
+from tictactoe_tw.rules.rule_sets import RULE_SETS
+
+PATIENCE_SECONDS = 10
+_SCRIPTS = 16
+_ARRIVING_AT_ONCE = 32
+_SPARE_DESCRIPTORS = 32
+_MOVE_SECONDS = 3600  # The most that a server allows, so that no clock runs out while the others are seated.
+
+
+class Failed(Exception):
+    """Its message follows the server's address."""
+
+
+def main(argv: list[str]) -> int:
+    options = _parser().parse_args(argv)
+    host, port = options.address
+    needed = 2 * options.games + _SPARE_DESCRIPTORS
+    if (limit := raise_descriptor_limit(needed)) < needed:
+        return _fail(f"This process may open {limit} descriptors, and {options.games} games need {needed}.")
+    try:
+        asyncio.run(Bench(options).run())
+    except Failed as trouble:
+        return _fail(f"The server on {host} port {port} {trouble}.")
+    return 0
+
+
+def raise_descriptor_limit(wanted: int) -> int:
+    """Returns how many of them this process may now open."""
+    if sys.platform == "win32":
+        return wanted
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(wanted, hard) if hard >= 0 else wanted, hard))
+        return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return wanted
+
+
+class Bench:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self._options = options
+        self._tally = Tally()
+        self._players: list[Player] = []
+
+    async def run(self) -> None:
+        try:
+            await self._seat()
+            await self._play()
+        finally:
+            for player in self._players:
+                player.leave()
+
+    async def _seat(self) -> None:
+        options, rng, run_id = self._options, Random(0), secrets.token_hex(6)
+        scripts = [random_game(options.rules, rng) for _ in range(_SCRIPTS)]
+        for game in range(options.games):
+            # Nobody else knows the room's name, so no real player is drawn in.
+            terms = f"{options.rules} time={_MOVE_SECONDS} room=bench-{run_id}-{game}"
+            own_scripts = rng.sample(scripts, len(scripts))
+            for _ in range(2):
+                await self._connect(partial(Player, self._tally, terms, own_scripts, options.interval))
+            await self._until_seated(len(self._players) - _ARRIVING_AT_ONCE)
+        await self._until_seated(len(self._players))
+        print(f"Seated {options.games:,} games of {options.rules}.", flush=True)
+
+    async def _connect(self, make_player: Callable[[], Player]) -> None:
+        host, port = self._options.address
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                _, player = await asyncio.get_running_loop().create_connection(make_player, host, port)
+        except (OSError, UnicodeError) as error:
+            raise Failed(f"cannot be reached: {_reason(error)}") from None
+        self._players.append(player)
+
+    async def _until_seated(self, count: int) -> None:
+        give_up = time.monotonic() + PATIENCE_SECONDS
+        while self._tally.seated < count:
+            self._check(is_late=time.monotonic() > give_up)
+            await asyncio.sleep(0.005)
+
+    async def _play(self) -> None:
+        options, tally = self._options, self._tally
+        for index, player in enumerate(self._players):
+            # Spread over the interval, or every game would move in the same instant.
+            asyncio.get_running_loop().call_later(options.interval * (index // 2) / options.games, player.start)
+        began, cpu_before, elapsed, moves = time.perf_counter(), time.process_time(), 0.0, 0
+        while elapsed < options.seconds:
+            await asyncio.sleep(min(1, options.seconds - elapsed))
+            now, last_elapsed, last_moves = time.perf_counter(), elapsed, moves
+            self._check(is_late=any(now - (each.moved_at or now) > PATIENCE_SECONDS for each in self._players))
+            elapsed, moves = now - began, tally.latencies.total()
+            print(f"{elapsed:6.1f} s {(moves - last_moves) / (elapsed - last_elapsed):10,.0f} moves/s", flush=True)
+        if not moves:
+            raise Failed("answered no move in that time")
+        print(f"{moves:,} moves and {tally.games:,} games in {elapsed:.1f} s: {moves / elapsed:,.0f} moves/s")
+        print(
+            "MOVE to MOVED: p50 {:.2f} ms, p99 {:.2f} ms, max {:.2f} ms".format(
+                *map(tally.milliseconds, (0.5, 0.99, 1))
+            )
+        )
+        if time.process_time() - cpu_before > 0.9 * elapsed:
+            print("This program used a whole core, so the server may do better. Run several at once.")
+
+    def _check(self, is_late: bool) -> None:
+        if self._tally.trouble or is_late:
+            raise Failed(self._tally.trouble or f"gave no answer for {PATIENCE_SECONDS} seconds")
+
+
+def _reason(error: Exception) -> str:
+    """asyncio words a refusal as "Connect call failed", which hides the cause."""
+    number = getattr(error, "errno", None) or 0
+    return os.strerror(number) if number > 0 else getattr(error, "strerror", None) or str(error) or "timed out"
+
+
+def _fail(message: str) -> int:
+    print(f"tictactoe: {message}", file=sys.stderr)
+    return 1
+
+
+def _between(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not least <= (value := kind(text)) <= most:
+            raise argparse.ArgumentTypeError(f"must be from {least} to {most}")
+        return value
+
+    return number
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="tictactoe bench",
+        description="Put a server of your own under load. Guests play random games in private rooms, which the "
+        "server stores like any others.",
+    )
+    add = parser.add_argument
+    add(
+        "address",
+        nargs="?",
+        default="127.0.0.1",
+        type=parse_address,
+        metavar="host[:port]",
+        help="default: 127.0.0.1:3333",
+    )
+    add("--games", type=_between(int, 1, 100_000), default=100, help="games at once (default: %(default)s)")
+    add("--seconds", type=_between(float, 0.1, 3600), default=10, help="how long to play (default: %(default)s)")
+    add(
+        "--interval",
+        type=_between(float, 0, 600),
+        default=0,
+        help="seconds between a game's moves; 0 moves as soon as it can (default: %(default)s)",
+    )
+    add("--rules", choices=RULE_SETS, default="tictactoe", help="the rule set (default: %(default)s)")
+    return parser
+
+
+def parse_address(text: str) -> tuple[str, int]:
+    host, _, port = text.partition(":")
+    return host, int(port or 3333)
