@@ -1,0 +1,70 @@
+"""Measure the server. Run it from the root of a checkout, on Linux, with two free cores and a C compiler.
+
+The exit status is 1 if a target was missed or a scenario could not be run.
+"""
+
+import argparse
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from benchmarks import capacity, compare, cpu, queries
+from benchmarks.rig import Rig
+
+SCENARIOS = {
+    scenario.__name__: scenario
+    for scenario in [
+        compare.compare,
+        capacity.idle,
+        cpu.scale,
+        capacity.latency,
+        capacity.growth,
+        cpu.variants,
+        capacity.spectators,
+        capacity.restart,
+        queries.queries,
+        cpu.cluster,
+    ]
+}
+
+
+def read_options():
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks",
+        description=__doc__,
+        epilog="scenarios:\n" + "\n".join(f"  {name:<12}{run.__doc__}" for name, run in SCENARIOS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("scenarios", nargs="*", metavar="scenario", help="which to run (default: all)")
+    parser.add_argument("--repeats", type=int, default=3, help="runs behind each median of CPU time (default: 3)")
+    parser.add_argument("--chart", type=Path, default="docs/performance.svg", help="default: %(default)s")
+    options = parser.parse_args()
+    if unknown := set(options.scenarios) - set(SCENARIOS):
+        parser.error(f"there is no scenario {min(unknown)}; choose from {', '.join(SCENARIOS)}")
+    if options.repeats < 1:
+        parser.error("--repeats must be at least 1")
+    return options
+
+
+def main():
+    options = read_options()
+    sys.stdout.reconfigure(line_buffering=True)
+    with (
+        tempfile.TemporaryDirectory(prefix="tictactoe-benchmarks-") as folder,
+        closing(Rig(Path(folder), options.repeats, options.chart)) as rig,
+    ):
+        for name in options.scenarios or SCENARIOS:
+            print(f"\n{name}: {SCENARIOS[name].__doc__}")
+            try:
+                SCENARIOS[name](rig)
+            except pytest.skip.Exception as missing:  # How the tests' helpers say that a program is missing.
+                print(f"  Not run: {missing}")
+                rig.fell_short = True
+        return int(rig.fell_short)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,81 @@
+"""One server with very many games, players or spectators. These are counts and times, so each is run once."""
+
+import re
+import time
+
+from benchmarks.load import load
+from benchmarks.usage import clock_of, resident_bytes
+from tests.support.lines import DRAWN
+
+IDLE_GAMES = 5000
+LIVE_GAMES = 9000
+INTERVAL = 3
+WARM_UP_GAMES = 20_000
+FINISHED_GAMES = 200_000
+SPECTATORS = 2000
+
+
+def idle(rig):
+    """Memory for an idle game with its two connections."""
+    with rig.server() as server, load(rig, server.port, games=10, terms="time=3600"):
+        before = resident_bytes(server.process.pid)  # With what the first games load and cache.
+        with load(rig, server.port, games=IDLE_GAMES, terms="time=3600"):
+            grown = resident_bytes(server.process.pid) - before
+    rig.show(f"resident memory, mean of {IDLE_GAMES:,} games", grown / IDLE_GAMES / 1000, "KB", at_most=12)
+
+
+def latency(rig):
+    """MOVE to MOVED with 9,000 games, each at one move every 3 seconds."""
+    with rig.server() as server, load(rig, server.port, games=LIVE_GAMES, interval=INTERVAL) as players:
+        # Long enough for every game to end and be followed by a rematch.
+        sample = players.measure(server=clock_of(server.process), warm_up=INTERVAL, seconds=INTERVAL * 10)
+    pace = f"{sample.moves / sample.seconds:,.0f} moves/s, core {sample.busy():.0%} busy"
+    rig.show("CPU per move", sample.microseconds(), "us", f"{pace}, the load's {sample.busy('load'):.0%}")
+    rig.show("p50", sample.p50, "ms")
+    rig.show("p99", sample.p99, "ms", at_most=20)
+    rig.show("slowest", sample.slowest, "ms")
+
+
+def growth(rig):
+    """Memory over 200,000 games, each between two new connections."""
+    with rig.server() as server, load(rig, server.port, churn=True) as players:
+        moves, sizes = 0, []
+        for games in WARM_UP_GAMES, FINISHED_GAMES // 2, FINISHED_GAMES:
+            while moves < games * len(DRAWN):
+                moves += players.mark()[0]
+                time.sleep(0.2)
+            sizes.append(resident_bytes(server.process.pid) / 1e6)
+            rig.show(f"resident memory after {games:,} games", sizes[-1], "MB")
+    # The allocator takes and returns a megabyte at a time. One small object leaked in each game would be ten.
+    rig.show("growth after warm-up", sizes[-1] - sizes[0], "MB", at_most=2)
+
+
+def spectators(rig):
+    """One game with 2,000 spectators, at four moves a second."""
+    for count in 0, SPECTATORS:
+        # Spectators leave when a game ends, so this one has many rounds.
+        game = {"games": 1, "terms": "rounds=99", "interval": 0.25, "spectators": count}
+        with rig.server() as server, load(rig, server.port, **game) as players:
+            sample = players.measure(server=clock_of(server.process), seconds=8)
+        rig.show(f"{count:,} watching: CPU per move", sample.microseconds() / 1000, "ms")
+        rig.show(f"{count:,} watching: players' p50", sample.p50, "ms", f"slowest {sample.slowest:.2f} ms")
+
+
+def restart(rig):
+    """From launch until it takes games again, after kill -9 with 9,000 live games."""
+
+    def show_restart(label):
+        began = time.monotonic()
+        rig.start(server)
+        rig.show(label, time.monotonic() - began, "s")
+
+    with rig.server() as server:
+        server.kill()
+        show_restart("with no games")
+        # Nobody waits for a rematch, since those questions do not survive a restart.
+        with load(rig, server.port, games=LIVE_GAMES, terms="rounds=2 time=60", interval=INTERVAL):
+            time.sleep(INTERVAL * 2)
+            server.kill()
+        show_restart(f"with {LIVE_GAMES:,} games")
+        restored = re.search(r"^tictactoe_games (\S+)", server.request("GET", "/metrics").text, re.MULTILINE)[1]
+        assert float(restored) == LIVE_GAMES, f"{restored} games came back"

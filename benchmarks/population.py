@@ -1,0 +1,48 @@
+"""Filling a database as years of play would. The rows are made in SQL, since playing the games would take an hour."""
+
+import sqlalchemy as sa
+
+from benchmarks.load import DRAWN_CELLS
+from tests.support.lines import PASSWORD
+from tictactoe_tw.core.game import END_OF_ROUND
+from tictactoe_tw.storage.database import Database
+from tictactoe_tw.storage.passwords import hasher
+
+ACCOUNTS = 100_000
+GAMES = 1_000_000
+SCHOOLS = 500
+
+_NUMBERS = "WITH RECURSIVE numbers (n) AS (SELECT CAST(1 AS BIGINT) UNION ALL SELECT n + 1 FROM numbers WHERE n < {})"
+_STATEMENTS = [
+    f"""{_NUMBERS.format(ACCOUNTS)}
+    INSERT INTO accounts (id, name, name_key, school, school_key, created_at, password_hash)
+    SELECT n, 'player' || n, 'player' || n, 'school' || (n % {SCHOOLS}), 'school' || (n % {SCHOOLS}), 0, :hash
+    FROM numbers""",
+    """INSERT INTO ratings (account, rules, rating, wins, losses, draws, school_key)
+    SELECT id, 'tictactoe', 1000 + id * 7919 % 997, 0, 0, 20, school_key FROM accounts""",
+    # The multipliers scatter the pairings. player1 has every hundredth game, to show that a long history is no slower.
+    f"""{_NUMBERS.format(GAMES)}, pairings AS (
+        SELECT n, CASE WHEN n % 100 = 0 THEN 1 ELSE 1 + n * 7919 % {ACCOUNTS} END AS a,
+               1 + (n * 104729 + 1) % {ACCOUNTS} AS b FROM numbers)
+    INSERT INTO games (id, rules, rounds, seconds, a_name, b_name, a_account, b_account, opener, started_at, moves,
+                       ended_at, a_score, b_score, reason, a_rating, b_rating, a_change)
+    SELECT '00000000-0000-7000-8000-' || (100000000000 + n), 'tictactoe', 1, 10, 'player' || a, 'player' || b, a, b,
+           0, n * 60, :moves, n * 60 + 30, 0, 0, 'full', 1500, 1500, 0
+    FROM pairings""",
+]
+
+
+def populate(location):
+    """The accounts are player1, player2 and so on, in school0, school1 and so on. Returns ``location``."""
+    database = Database(location)
+    database.migrate()
+    values = {"hash": hasher.hash(PASSWORD), "moves": bytes(DRAWN_CELLS) + END_OF_ROUND}
+    if database.is_postgres:  # Or it would analyze and write out the new rows by itself, in mid-measurement.
+        statements = ["SET LOCAL statement_timeout = 0", *_STATEMENTS, "ANALYZE", "CHECKPOINT"]
+    else:
+        statements = ["PRAGMA cache_size = -500000", *_STATEMENTS]
+    with database.transaction(writes=True) as db:
+        for statement in statements:
+            db.execute(sa.text(statement), values)
+    database.engine.dispose()
+    return location

@@ -1,0 +1,83 @@
+"""What the scenarios share: the two cores, a scratch folder, the servers, and the printing of figures."""
+
+import os
+import subprocess
+import tempfile
+from contextlib import ExitStack, closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from benchmarks.population import populate
+from tests.support.real import Server, need
+from tests.support.services import Postgres
+from tictactoe_tw.client.bench import raise_descriptor_limit
+
+HERE = Path(__file__).parent
+
+
+class Rig:
+    """The server under test has one core to itself. The load, PostgreSQL and Redis share another."""
+
+    def __init__(self, folder, repeats, chart):
+        self.folder = folder
+        self.repeats = repeats
+        self.chart = chart
+        self.fell_short = False
+        self._cleanup = ExitStack()
+        cores = sorted(os.sched_getaffinity(0))
+        if len(cores) < 2:
+            raise SystemExit("The benchmarks need two cores.")
+        self._server_core, self._load_core = cores[0], cores[-1]
+        os.sched_setaffinity(0, {self._load_core})
+        os.environ.pop("TICTACTOE_DB", None)
+        raise_descriptor_limit(20_000)
+
+    def close(self):
+        self._cleanup.close()
+
+    @contextmanager
+    def server_core(self):
+        """A process started in here stays on the server's core, with all its threads."""
+        os.sched_setaffinity(0, {self._server_core})
+        try:
+            yield
+        finally:
+            os.sched_setaffinity(0, {self._load_core})
+
+    def start(self, server):
+        with self.server_core():
+            server.launch()
+        server.wait_until_ready()
+
+    @contextmanager
+    def server(self, *arguments):
+        with (
+            tempfile.TemporaryDirectory(dir=self.folder) as folder,
+            closing(Server(Path(folder), *arguments)) as server,
+        ):
+            self.start(server)
+            yield server
+            assert "Traceback" not in server.log, server.log
+
+    def compiled(self, source):
+        program = self.folder / Path(source).stem
+        if not program.exists():
+            subprocess.run([need("cc"), "-O2", "-o", program, HERE / source], check=True)
+        return program
+
+    @cached_property
+    def postgres(self):
+        return self._cleanup.enter_context(closing(Postgres()))
+
+    @cached_property
+    def full_sqlite(self):
+        return populate(str(self.folder / "full.db"))
+
+    def show(self, label, value, unit, note="", at_most=None, at_least=None):
+        notes = [note] if note else []
+        if at_most is not None or at_least is not None:
+            is_met = value >= at_least if at_most is None else value <= at_most
+            bound = f"at least {at_least}" if at_most is None else f"at most {at_most}"
+            notes.append(f"target {bound} {unit}: {'met' if is_met else 'MISSED'}")
+            self.fell_short |= not is_met
+        print(f"  {label:<46}{value:>9.2f} {unit:<3} {'; '.join(notes)}".rstrip())

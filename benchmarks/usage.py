@@ -1,0 +1,35 @@
+"""What another process has used, as Linux tells it."""
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+
+
+def clock_of(*processes):
+    """A function that gives their CPU seconds so far."""
+    return lambda: sum(_cpu_seconds(process.pid) for process in processes)
+
+
+def _cpu_seconds(pid):
+    """User and system time of all its threads. The process's CPU clock is exact, where /proc counts ticks."""
+    return time.clock_gettime(~pid << 3 | 2)  # The id that clock_getcpuclockid() gives.
+
+
+def family_cpu_seconds(pid):
+    """With its children's, living or not: PostgreSQL has one for each connection."""
+    total = _cpu_seconds(pid) + sum(map(int, _status(pid)[13:15])) / os.sysconf("SC_CLK_TCK")
+    for other in filter(str.isdigit, (path.name for path in Path("/proc").iterdir())):
+        with suppress(OSError):  # It has just ended.
+            if int(_status(other)[1]) == pid:
+                total += _cpu_seconds(int(other))
+    return total
+
+
+def resident_bytes(pid):
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+
+def _status(pid):
+    """The fields after the name, which may hold anything."""
+    return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
