@@ -3,7 +3,7 @@ from pathlib import Path
 from setuptools import find_namespace_packages, setup
 
 POSTGRES = ["psycopg[binary]>=3.2"]
-CLUSTER = [*POSTGRES, "txredisapi>=1.6"]
+CLUSTER = [*POSTGRES, "redis>=5.0"]
 TEST = [*CLUSTER, "build", "hypothesis", "playwright", "pytest", "pytest-timeout", "sgfmill", "trustme", "websockets"]
 
 setup(

@@ -4,7 +4,7 @@ from twisted.scripts import twistd
 
 
 def main(argv: list[str]) -> int:
-    options = twistd.ServerOptions()
+    options = twistd.ServerOptions()  # type: ignore[attr-defined]
     options.parseOptions(["--nodaemon", "--pidfile=", "tictactoe", *argv])
     twistd.runApp(options)
     return 0

@@ -76,7 +76,7 @@ class GameService(Service):
                 for name, factory in self._build_factories(options).items()
                 for description in options[name]
             ]
-            if not (options.parent or {}).get("uid"):  # Or the files would belong to the wrong user.
+            if not getattr(options, "parent", {}).get("uid"):  # Or the files would belong to the wrong user.
                 self._store.open()
                 self._store.close()
 

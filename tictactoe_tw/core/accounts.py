@@ -73,7 +73,8 @@ class Accounts:
         guesser = address, account.id if account else text.fold(name_or_email)
         self._guesses.check(guesser)
         self._charge_hash(address)
-        matches = await self._passwords.verify(text.normal_password(password), account and account.password_hash)
+        password_hash = account.password_hash if account else None
+        matches = await self._passwords.verify(text.normal_password(password), password_hash)
         self._guesses.check(guesser)  # Guesses made side by side count as if they had been made in turn.
         if not (account and matches):
             self._guesses.count(guesser)

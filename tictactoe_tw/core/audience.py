@@ -46,7 +46,7 @@ class Audience:
         for seat in self.seats:
             seat.send(ending_for(seat, outcome, ratings))
         if self.spectators:
-            winner = outcome.verdict(0) if outcome.winner is None else self.seats[outcome.winner].profile.name
+            winner = outcome.winner_among(*(seat.profile.name for seat in self.seats))
             self._tell_spectators(events.GameOver(winner, outcome.reason))
             spectators, self.spectators = self.spectators, {}
             for spectator in spectators:

@@ -22,6 +22,10 @@ class Outcome:
             return "void" if self.reason in VOID_REASONS else "draw"
         return "win" if self.winner == seat else "lose"
 
+    def winner_among(self, *names: str) -> str:
+        """The winner's name, or ``draw`` or ``void``, which are nobody's."""
+        return self.verdict(0) if self.winner is None else names[self.winner]
+
 
 @dataclass(slots=True)  # Not frozen only because that makes each move several times dearer.
 class Game:

@@ -139,9 +139,9 @@ class Lobby:
     def _fill_tables(self) -> None:
         while self._queue.has_pair and self.has_free_table() and not self.is_stopping:
             first, *rest = self._queue.take_pair()
-            self._open_table(first, rest[0].player if rest else None)
+            self.open_table(first, rest[0].player if rest else None)
 
-    def _open_table(self, first: Ticket, opponent: Player | None) -> Table:
+    def open_table(self, first: Ticket, opponent: Player | None) -> None:
         players = first.player, opponent or self._bots.create(self, str(first.bot_level))
         tokens = [new_token(self._rng) if player.kind == PERSON else None for player in players]
         a, b = (
@@ -157,7 +157,6 @@ class Lobby:
             seat.token = token
             seat.take(player)
         table.open(record)
-        return table
 
     def restore(self, record: TableRecord, app_grace: float = 0) -> None:
         table = self._add_table(record)

@@ -116,7 +116,7 @@ class Player:
     def release(self, declined: bool = False) -> None:
         """The place has ended. ``declined`` says that it was a rematch that did not come about."""
         self.enter(None)
-        if self.kind != PERSON:
+        if self.is_done():
             self.disconnect()
         elif declined and not self.stays:
             self.dismiss("declined")
@@ -134,6 +134,10 @@ class Player:
                     self._obey(command)
         finally:
             self._catching_up = False
+
+    def is_done(self) -> bool:
+        """Apps and bots come for one table, and have no use for the lobby."""
+        return self.kind != PERSON and self.place is None
 
     def was_reachable(self) -> bool:
         """Whether a move sent in time would be here by now. Only a player behind a relay can say no."""
@@ -158,6 +162,6 @@ class Player:
             log.failure("{verb} failed", verb=type(command).__name__)
             self.peer.send(events.Refused("unavailable", "The server failed at that. Try again."))
         self._working = False
-        if self.kind != PERSON and self.place is None:
+        if self.is_done():
             self.disconnect()
         self.catch_up()

@@ -22,9 +22,9 @@ class Ticket:
     room: str | None
     bot_level: str | None
     withdraw: Callable[[Ticket], None]
+    is_busy: bool = False
 
     activity = Activity.WAITING
-    is_busy = False
 
     @property
     def line(self) -> Hashable:

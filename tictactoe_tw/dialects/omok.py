@@ -72,7 +72,7 @@ class OmokDialect:
 
     def _catch_up(self, board: Board) -> bytes:
         """Report what was missed while a relay between nodes was down: at most one move by each side."""
-        points = product(range(1, board.size + 1), repeat=2)
+        points = product(range(1, board.size + 1), range(1, board.size + 1))
         missed = sorted((p for p in points if board[p] != self._board[p]), key=lambda p: p == board.last_move)
         was_lost = self._awaits_answer and not any(_PLAYERS[board[point]] == self._player for point in missed)
         self._board, self._awaits_answer = board, False

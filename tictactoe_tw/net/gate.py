@@ -3,8 +3,8 @@
 import sys
 from collections import Counter
 from ipaddress import IPv6Address, ip_address, ip_network
+from typing import Any
 
-from twisted.internet.interfaces import ITransport
 from twisted.internet.selectreactor import SelectReactor
 from twisted.protocols.policies import ProtocolWrapper
 
@@ -25,7 +25,7 @@ def limit_key(host: str | None) -> str | None:
     return str(address)
 
 
-def host_of(transport: ITransport) -> str | None:
+def host_of(transport: Any) -> str | None:
     """None on a UNIX socket."""
     host = getattr(transport.getPeer(), "host", None)
     return host.decode() if isinstance(host, bytes) else host

@@ -101,7 +101,7 @@ def _with_full_chain(description: str) -> str:
     parts = description.replace("\\:", "\0").split(":")
     files = dict(part.split("=", 1) for part in parts if "=" in part)
     chain = files.get("certKey", files.get("privateKey", "")).replace("\0", ":")
-    if "ssl" in parts[:2] and chain and "extraCertChain" not in files:
-        if Path(chain).read_bytes().count(b"BEGIN CERTIFICATE") > 1:
-            return f"{description}:extraCertChain={endpoints.quoteStringArgument(chain)}"
+    may_lack_chain = "ssl" in parts[:2] and chain and "extraCertChain" not in files
+    if may_lack_chain and Path(chain).read_bytes().count(b"BEGIN CERTIFICATE") > 1:
+        return f"{description}:extraCertChain={endpoints.quoteStringArgument(chain)}"
     return description

@@ -77,7 +77,8 @@ class GameSocket(WebSocketServerProtocol):
 
 class WebSockets(WebSocketServerFactory):
     def __init__(self, shared: Shared) -> None:
-        txaio.set_global_log_level("critical")  # Or every malformed frame is a line in the log.
+        # Or every malformed frame is a line in the log.
+        txaio.set_global_log_level("critical")  # type: ignore[attr-defined]
         super().__init__(server=None, reactor=shared.lobby.clock)
         self.setProtocolOptions(
             maxMessagePayloadSize=MAX_MESSAGE,

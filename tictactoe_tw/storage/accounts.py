@@ -74,7 +74,7 @@ def profile(db: sa.Connection, account: int, rules: str) -> Profile | None:
 
 
 def standings(db: sa.Connection, account: int) -> list[Standing]:
-    query = sa.select(ratings.c["rules", "rating", "wins", "losses", "draws"]).where(ratings.c.account == account)
+    query = sa.select(*ratings.c["rules", "rating", "wins", "losses", "draws"]).where(ratings.c.account == account)
     return [Standing(*row) for row in db.execute(query.order_by(ratings.c.rules))]
 
 

@@ -17,7 +17,7 @@ from tictactoe_tw.storage.games import RESULT_KEPT_SECONDS
 
 SINGLE_NODE = "single"
 _SERVER_LOCK = 0x7474_7402
-_SWEEP_SECONDS = 1
+_SWEEP_SECONDS = 0.5
 
 # An account may have been deleted while its player waited.
 _SEAT = "COALESCE((SELECT name FROM accounts WHERE id = ?), ?), (SELECT id FROM accounts WHERE id = ?), ?, ?"
@@ -37,7 +37,7 @@ _ARCHIVE = f"""
     INSERT INTO games (id, {_GAME_COLUMNS}) SELECT game, {_GAME_COLUMNS} FROM tables WHERE id = ?
     ON CONFLICT DO NOTHING"""
 _CLOSE = "UPDATE tables SET node = NULL WHERE id = ?"
-_SWEEP = "DELETE FROM tables WHERE node IS NULL AND ended_at < ?"
+_SWEEP = "DELETE FROM tables WHERE id IN (SELECT id FROM tables WHERE node IS NULL AND ended_at < ? LIMIT 2000{})"
 _RATE = """
     INSERT INTO ratings (account, rules, rating, wins, losses, draws, school_key) VALUES (?, ?, ?, ?, ?, ?, ?)
     ON CONFLICT (account, rules) DO UPDATE SET rating = excluded.rating, wins = ratings.wins + excluded.wins,
@@ -101,6 +101,10 @@ class BatchWriter:
         if rows:
             self._cursor.executemany(self._sql(sql), rows)
 
+    def _on_postgres(self, locking: str) -> str:
+        """SQLite has one writer at a time, and no row locks."""
+        return locking if self._database.is_postgres else ""
+
     def _recover(self) -> None:
         try:
             self._cursor.connection.rollback()
@@ -126,7 +130,7 @@ class BatchWriter:
             self._execute_many(_CLOSE, [(table,) for table in batch.closed])
         if abs(now - self._swept_at) >= _SWEEP_SECONDS:
             self._swept_at = now
-            self.execute(_SWEEP, now - RESULT_KEPT_SECONDS)
+            self.execute(_SWEEP.format(self._on_postgres(" FOR UPDATE SKIP LOCKED")), now - RESULT_KEPT_SECONDS)
         return ratings
 
     def _table_row(self, table: TableRecord, now: float) -> tuple[object, ...]:
@@ -144,9 +148,8 @@ class BatchWriter:
             "SELECT a_account, b_account, a_rating, b_rating, a_change FROM games WHERE id = ?", game.id
         ).fetchall()
         if change is None:
-            lock = " FOR NO KEY UPDATE" if self._database.is_postgres else ""
             accounts = "SELECT id, school_key FROM accounts WHERE id IN (?, ?) ORDER BY id"
-            schools = dict(self.execute(accounts + lock, a, b).fetchall())
+            schools = dict(self.execute(accounts + self._on_postgres(" FOR NO KEY UPDATE"), a, b).fetchall())
             if len(schools) < 2:
                 return None
             current = "SELECT account, rating FROM ratings WHERE rules = ? AND account IN (?, ?)"

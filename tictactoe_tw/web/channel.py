@@ -123,7 +123,7 @@ class Site(server.Site):
 
     def __init__(self, root: Resource, shared: Shared, proxies: Proxies) -> None:
         super().__init__(root, timeout=None, reactor=shared.lobby.clock, parsePOSTFormSubmission=False)
-        self.protocol = lambda: Channel(shared, proxies)  # type: ignore[assignment]
+        self.protocol = lambda: Channel(shared, proxies)  # type: ignore[assignment, return-value]
         self._gate = shared.gate
 
     def buildProtocol(self, addr: IAddress | None) -> Any:

@@ -64,7 +64,7 @@ class Proxies:
 
     def client(self, request: Request) -> str | None:
         """The address to count limits against. Only what trusted proxies added to X-Forwarded-For is believed."""
-        host = host_of(request.channel.transport)
+        host = host_of(request.transport)
         forwarded = [hop.strip() for hop in header(request, "x-forwarded-for").split(",")]
         while forwarded and self.trusts(host):
             try:

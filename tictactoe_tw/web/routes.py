@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import cast
 from uuid import UUID
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -174,7 +173,7 @@ class Routes(Resource):
         is_forwarded = bool(header(request, "x-forwarded-for")) and not proxies.networks
         if not (self._access.open_metrics or (is_local(proxies.client(request)) and not is_forwarded)):
             return Response("Metrics are for this machine, unless the server runs with --open-metrics.", 403)
-        return Response(generate_latest(self._metrics.registry), content_type=cast(str, CONTENT_TYPE_LATEST))
+        return Response(generate_latest(self._metrics.registry), content_type=CONTENT_TYPE_LATEST)
 
 
 def _file(path: Path) -> Response:

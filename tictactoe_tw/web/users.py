@@ -53,7 +53,7 @@ class Users:
             account = await self._accounts.find_by_name(nickname)
             if account and account.password_hash:
                 raise _unauthorized()
-        return account and Profile(account.name, account.id)
+        return Profile(account.name, account.id) if account else None
 
     async def _owner(self, request: Request, email: str) -> Account:
         if self._open_accounts:

@@ -36,6 +36,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
+        "tickets",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("node", sa.Text(), nullable=False),
+        sa.Column("line", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("rules", sa.Text(), nullable=False),
+        sa.Column("rounds", sa.Integer(), nullable=False),
+        sa.Column("seconds", sa.Double(), nullable=False),
+        sa.Column("rated", sa.Boolean(), nullable=False),
+        sa.Column("account", sa.BigInteger()),
+        sa.Column("room", sa.Text()),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("tickets_by_account", "tickets", ["account"], unique=True)
+    op.create_index("tickets_by_line", "tickets", ["line", "id"])
+    op.create_table(
         "games",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("rules", sa.Text(), nullable=False),
@@ -117,20 +133,3 @@ def upgrade() -> None:
     _partial_index("tables_by_b_account", "tables", ["b_account"], "b_account IS NOT NULL")
     _partial_index("tables_by_b_token", "tables", ["b_token"], "b_token IS NOT NULL")
     _partial_index("tables_without_node", "tables", ["ended_at"], "node IS NULL")
-    op.create_table(
-        "tickets",
-        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("node", sa.Text(), nullable=False),
-        sa.Column("line", sa.Text(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("rules", sa.Text(), nullable=False),
-        sa.Column("rounds", sa.Integer(), nullable=False),
-        sa.Column("seconds", sa.Double(), nullable=False),
-        sa.Column("rated", sa.Boolean(), nullable=False),
-        sa.Column("account", sa.BigInteger()),
-        sa.Column("room", sa.Text()),
-        sa.ForeignKeyConstraint(["node"], ["nodes.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("id"),
-    )
-    op.create_index("tickets_by_account", "tickets", ["account"], unique=True)
-    op.create_index("tickets_by_line", "tickets", ["line", "id"])

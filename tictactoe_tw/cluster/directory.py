@@ -1,0 +1,128 @@
+"""What nodes look up about each other in PostgreSQL: the shared queue, and where a table is."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from itertools import groupby
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import ARRAY, insert
+
+from tictactoe_tw.cluster.leases import address_of, is_expired
+from tictactoe_tw.core.events import GameOver, LiveGame
+from tictactoe_tw.core.game import END_OF_ROUND, Outcome
+from tictactoe_tw.core.lobby import MAX_LISTED, account_is_busy
+from tictactoe_tw.core.queue import Ticket, join_on_hosts_terms
+from tictactoe_tw.core.records import Ending
+from tictactoe_tw.core.terms import Terms, Wish
+from tictactoe_tw.core.text import fold
+from tictactoe_tw.storage import games
+from tictactoe_tw.storage.schema import accounts, nodes, tables, tickets
+
+_BOT_LINE = "bot"
+_is_live = tables.c.reason.is_(None)
+_is_current = tickets.c.node.in_(sa.select(nodes.c.id).where(~is_expired))
+
+
+@dataclass
+class Whereabouts:
+    game: str
+    owner: str | None
+    """An address on the bus, or None while the table waits for a node to adopt it."""
+    endings: tuple[Ending, Ending] | None
+    game_over: GameOver | None
+
+
+def _terms(row: sa.Row[Any]) -> Terms:
+    return Terms(row.rules, row.rounds, row.seconds, row.rated)
+
+
+def _drop_withdrawn(db: sa.Connection, lease: str, kept: list[int]) -> None:
+    """A node states which tickets it has rather than which it dropped, so a failed attempt needs no repair."""
+    db.execute(
+        tickets.delete().where(tickets.c.node == lease, tickets.c.id != sa.all_(sa.literal(kept, ARRAY(sa.BigInteger))))
+    )
+
+
+def book(
+    db: sa.Connection, lease: str, kept: list[int], ticket: Ticket, wish: Wish, leaving: str | None
+) -> tuple[int, Terms, str | None]:
+    """Returns the ticket's number, terms and room. ``leaving`` is a table that the player is about to leave."""
+    terms, room, profile = ticket.terms, ticket.room, ticket.player.profile
+    by_terms = f"{terms.rules} {terms.rounds} {float(terms.seconds)} {terms.rated}"
+    line = _BOT_LINE if ticket.bot_level else f"room {fold(room)}" if room else by_terms
+    _drop_withdrawn(db, lease, kept)
+    db.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(line, 0))))
+    if room:
+        ahead = db.execute(sa.select(tickets).where(tickets.c.line == line, _is_current).order_by(tickets.c.id)).all()
+        if len(ahead) % 2:
+            terms, room = join_on_hosts_terms(wish, _terms(ahead[-1])), ahead[-1].room
+    if profile.account:
+        db.execute(tickets.delete().where(tickets.c.account == profile.account, ~_is_current))
+    values = {"node": lease, "line": line, "name": profile.name, "account": profile.account, "room": room}
+    number = db.scalar(insert(tickets).values(values | asdict(terms)).on_conflict_do_nothing().returning(tickets.c.id))
+    # In this order: a ticket goes only after its table is stored, so one of the two checks sees the account.
+    if number is None or (profile.account and _holds_seat(db, profile.account, leaving)):
+        raise account_is_busy()
+    return number, terms, room
+
+
+def _holds_seat(db: sa.Connection, account: int, leaving: str | None) -> bool:
+    seated = (tables.c.a_account == account) | (tables.c.b_account == account)
+    held = _is_live | tables.c.node.is_not(None)
+    return db.scalar(sa.select(tables.c.id).where(seated, held, tables.c.id != (leaving or ""))) is not None
+
+
+def pairs(db: sa.Connection, lease: str, kept: list[int]) -> list[tuple[int, str, int]]:
+    """First with second, third with fourth, in this node's lines: (host, host's address, guest), oldest first."""
+    _drop_withdrawn(db, lease, kept)
+    ours = sa.select(tickets.c.line).where(tickets.c.node == lease, tickets.c.line != _BOT_LINE)
+    query = sa.select(tickets.c.line, tickets.c.id, tickets.c.node).where(tickets.c.line.in_(ours), _is_current)
+    found = []
+    for _, rows in groupby(db.execute(query.order_by(tickets.c.line, tickets.c.id)), key=lambda row: row.line):
+        line = list(rows)
+        found += [
+            (host.id, address_of(host.node), guest.id) for host, guest in zip(line[::2], line[1::2], strict=False)
+        ]
+    return sorted(found, key=lambda pair: pair[2])
+
+
+def unpaired(db: sa.Connection) -> list[tuple[Terms, str]]:
+    public = tickets.c.room.is_(None) & (tickets.c.line != _BOT_LINE) & _is_current
+    last = sa.select(sa.func.max(tickets.c.id)).where(public).group_by(tickets.c.line).having(sa.func.count() % 2 == 1)
+    rows = db.execute(sa.select(tickets).where(tickets.c.id.in_(last)).order_by(tickets.c.id).limit(MAX_LISTED))
+    return [(_terms(row), row.name) for row in rows]
+
+
+def live_games(db: sa.Connection) -> list[LiveGame]:
+    found = []
+    for row in db.execute(sa.select(tables).where(_is_live, tables.c.room.is_(None)).limit(MAX_LISTED)):
+        names, x = (row.a_name, row.b_name), (row.opener + row.moves.count(END_OF_ROUND)) % 2
+        found.append(LiveGame(row.game, row.rules, names[x], names[1 - x]))
+    return found
+
+
+def find_seat(db: sa.Connection, key: str, value: str | int) -> tuple[str, int] | None:
+    """The table and the seat in a live game that has this ``token`` or ``account``."""
+    a, b = (tables.c[f"{seat}_{key}"] == value for seat in "ab")
+    row = db.execute(sa.select(tables.c.id, b).where(_is_live, a | b)).first()
+    return None if row is None else (row[0], int(bool(row[1])))
+
+
+def find_game(db: sa.Connection, name_or_id: str) -> tuple[str, str] | None:
+    """The ids of the table and of its live game."""
+    key = fold(name_or_id)
+    name = db.scalar(sa.select(accounts.c.name).where(accounts.c.name_key == key)) or key
+    is_named = tables.c.room.is_(None) & ((tables.c.a_name == name) | (tables.c.b_name == name))
+    row = db.execute(sa.select(tables.c.id, tables.c.game).where(_is_live, is_named | (tables.c.game == key))).first()
+    return None if row is None else (row.id, row.game)
+
+
+def locate(db: sa.Connection, table_ids: Collection[str]) -> dict[str, Whereabouts]:
+    found = {}
+    for row in db.execute(sa.select(tables).where(tables.c.id.in_(table_ids))).all():
+        found[row.id] = where = Whereabouts(row.game, row.node and address_of(row.node), None, None)
+        if row.reason:
+            where.endings = games.ending(db, row, 0), games.ending(db, row, 1)
+            where.game_over = GameOver(Outcome(row.winner, row.reason).winner_among(row.a_name, row.b_name), row.reason)
+    return found

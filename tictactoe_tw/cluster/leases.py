@@ -1,0 +1,75 @@
+"""Who owns which table. PostgreSQL alone decides, by its own clock.
+
+A node holds one lease, a row of ``nodes``, and renews it inside every batch that it writes. Another node may delete
+an expired lease and free its tables. The row lock puts the two in order, so a batch either commits before its tables
+are taken or finds the lease gone.
+"""
+
+import sqlalchemy as sa
+
+from tictactoe_tw.core.records import Batch, RatingsByGame, TableRecord
+from tictactoe_tw.storage import games
+from tictactoe_tw.storage.schema import nodes, tables, tickets
+from tictactoe_tw.storage.writer import BatchWriter
+
+LEASE_SECONDS = 4
+ADOPTED_AT_ONCE = 500
+
+_NOW = "extract(epoch FROM clock_timestamp())"
+_TAKE = f"INSERT INTO nodes (id, expires_at) VALUES (?, {_NOW} + {LEASE_SECONDS}) ON CONFLICT DO NOTHING"
+_RENEW = f"UPDATE nodes SET expires_at = {_NOW} + {LEASE_SECONDS} WHERE id = ?"
+is_expired = nodes.c.expires_at < sa.literal_column(_NOW)
+_is_orphan = tables.c.node.is_(None) & tables.c.ended_at.is_(None)
+
+
+class LeaseLost(Exception):
+    pass
+
+
+def address_of(lease: str) -> str:
+    """A process keeps its address on the bus when it has to take a new lease."""
+    return lease.partition(".")[0]
+
+
+class LeasedWriter(BatchWriter):
+    lock_function = "pg_try_advisory_lock_shared"
+    held: str | None = None
+    """The last lease that a commit has confirmed."""
+
+    def write(self, batch: Batch) -> RatingsByGame:
+        ratings = super().write(batch)
+        self.held = self.node
+        return ratings
+
+    def begin(self) -> None:
+        if self.held != self.node:
+            self.execute(_TAKE, self.node)
+        if not self.execute(_RENEW, self.node).rowcount:
+            raise LeaseLost
+
+
+def free_tables(db: sa.Connection, leases: list[str]) -> None:
+    db.execute(nodes.delete().where(nodes.c.id.in_(leases)))
+    db.execute(tables.update().where(tables.c.node.in_(leases)).values(node=None))
+    db.execute(tickets.delete().where(tickets.c.node.not_in(sa.select(nodes.c.id))))
+
+
+def free_expired(db: sa.Connection) -> None:
+    if db.scalar(sa.select(nodes.c.id).where(is_expired).limit(1)):
+        # A node that froze in the middle of a batch still has its lease's row locked.
+        db.exec_driver_sql(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity JOIN nodes ON backend_xid = nodes.xmax "
+            f"WHERE expires_at < {_NOW} AND usename = current_user AND pid <> pg_backend_pid()"
+        )
+        free_tables(db, list(db.scalars(sa.select(nodes.c.id).where(is_expired).with_for_update(skip_locked=True))))
+
+
+def has_orphans(db: sa.Connection) -> bool:
+    return db.scalar(sa.select(tables.c.id).where(_is_orphan).limit(1)) is not None
+
+
+def adopt(db: sa.Connection, lease: str) -> list[TableRecord]:
+    if not db.exec_driver_sql(_RENEW.replace("?", "%s"), (lease,)).rowcount:
+        return []
+    orphans = sa.select(tables.c.id).where(_is_orphan).limit(ADOPTED_AT_ONCE).with_for_update(skip_locked=True)
+    return games.claim(db, lease, tables.c.id.in_(list(db.scalars(orphans))))
