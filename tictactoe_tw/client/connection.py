@@ -41,7 +41,7 @@ class Connection:
             if tls:
                 self._socket = tls.wrap_socket(self._socket, server_hostname=host)
         except ssl.SSLCertVerificationError as error:
-            advice = "If it is your own, name its issuer's file with --ca."
+            advice = "Check the host name; for a certificate of your own, give --ca."
             raise ClientError(f"The certificate was refused: {error.verify_message.rstrip('.')}. {advice}") from None
         except ssl.SSLError:
             raise ConnectionLost("TLS failed. Is that the server's TLS port?") from None

@@ -4,7 +4,7 @@ from tictactoe_tw.client.protocol import COLOR, Line
 
 _UNSHOWN = ("TOKEN", "END")
 _TEMPLATES = {
-    "GAME": "Game of {1}, {4} s a move, {5}. {prose}",
+    "GAME": "Game {0}: {1}, {5}.\n{prose} Rounds: {3}. Seconds a move: {4}.",
     "MOVED": "{0} plays {1} {2}.",
     "BOARD": "The board, row by row: {0}",
     "CHAT": "<{0}> {prose}",
@@ -12,7 +12,7 @@ _TEMPLATES = {
     "RANK": "{0:>4}. {1:<20} {2}  {prose}",
     "PLAYER": "  {0} at {1}: rated {2}, won {3}, lost {4}, drew {5}.  {prose}",
     "PAST": "  {1} against {2}: {3} ({4})  {0}",
-    "LIVE": "  {2} and {3} are playing {1}. Type WATCH {0}",
+    "LIVE": "  {2} and {3} are playing {1}. To see it, type\n    WATCH {0}",
     "OPEN": "  {3} is waiting to play {0}. Type {prose}",
 }
 _STYLES = {"TURN": "1", "WIN": "1;32", "LOSE": "1;31", "DRAW": "1", "ERR": "33", "OFFLINE": "33", "CHAT": "35"}

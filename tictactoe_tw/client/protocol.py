@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tictactoe_tw.client.errors import ClientError
 
 RESULTS = ("WIN", "LOSE", "DRAW", "VOID")
-COLOR = re.compile(r"\x1b\[(?:(?:[017]|3[0-7])\b;?)*m")
+COLOR = re.compile(r"\x1b\[(?:(?:[017]|3[0-7])(?:;|(?=m)))*m")
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*)")
 _JOINERS = "\u200c\u200d"

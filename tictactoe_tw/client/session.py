@@ -10,7 +10,7 @@ from contextlib import suppress
 from enum import Enum, auto
 from time import monotonic, sleep
 
-from tictactoe_tw.client.connection import PATIENCE, Connection, ConnectionLost
+from tictactoe_tw.client.connection import Connection, ConnectionLost
 from tictactoe_tw.client.errors import ClientError
 from tictactoe_tw.client.protocol import RESULTS, Line, account_command, password_start
 
@@ -175,18 +175,25 @@ class Session:
     def _connect(self) -> None:
         self._connection = Connection(self._address, self._tls)
         try:
-            greeting = self._connection.read(PATIENCE) or self._connection.read(1)
-            if greeting is None:
-                raise ConnectionLost("No greeting came. Is that the text port, and does it need --tls?")
-            if greeting.keyword != "WELCOME":
-                is_full = greeting.keyword == "BUSY"
-                raise ConnectionLost(greeting.prose if is_full else "That is not a tictactoe server's text port.")
-            self.name = greeting.field(1)
+            self.name = self._greeting().field(1)
+            self._exchange("", hidden=("",))  # The rest of the greeting is advice for people on telnet.
             if self.status is Status.OFFLINE:
                 self._restore()
         except ClientError:
             self._connection.close()
             raise
+
+    def _greeting(self) -> Line:
+        try:
+            while (line := self._connection.read(1)) is None:
+                pass
+        except ConnectionLost:
+            raise ConnectionLost("No greeting came. Is that the text port, and does it need --tls?") from None
+        if line.keyword != "WELCOME":
+            raise ConnectionLost(
+                line.prose if line.keyword == "BUSY" else "That is not a tictactoe server's text port."
+            )
+        return line
 
     def _restore(self) -> None:
         for setting in list(self._settings.values()):
