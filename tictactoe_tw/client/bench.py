@@ -11,7 +11,10 @@ from contextlib import suppress
 from functools import partial
 from random import Random
 
+from tictactoe_tw.client.arguments import ADDRESS_HELP
 from tictactoe_tw.client.bench_players import Player, Tally, random_game
+from tictactoe_tw.client.connection import split_address
+from tictactoe_tw.client.errors import ClientError
 from tictactoe_tw.rules.rule_sets import RULE_SETS
 
 PATIENCE_SECONDS = 10
@@ -21,20 +24,16 @@ _SPARE_DESCRIPTORS = 32
 _MOVE_SECONDS = 3600  # The most that a server allows, so that no clock runs out while the others are seated.
 
 
-class Failed(Exception):
-    """Its message follows the server's address."""
-
-
 def main(argv: list[str]) -> int:
     options = _parser().parse_args(argv)
-    host, port = options.address
     needed = 2 * options.games + _SPARE_DESCRIPTORS
-    if (limit := raise_descriptor_limit(needed)) < needed:
-        return _fail(f"This process may open {limit} descriptors, and {options.games} games need {needed}.")
     try:
+        if (limit := raise_descriptor_limit(needed)) < needed:
+            raise ClientError(f"This process may open {limit} descriptors, and {options.games} games need {needed}.")
         asyncio.run(Bench(options).run())
-    except Failed as trouble:
-        return _fail(f"The server on {host} port {port} {trouble}.")
+    except ClientError as error:
+        print(error, file=sys.stderr)
+        return 1
     return 0
 
 
@@ -55,6 +54,7 @@ def raise_descriptor_limit(wanted: int) -> int:
 class Bench:
     def __init__(self, options: argparse.Namespace) -> None:
         self._options = options
+        self._host, self._port = split_address(options.address)
         self._tally = Tally()
         self._players: list[Player] = []
 
@@ -80,12 +80,11 @@ class Bench:
         print(f"Seated {options.games:,} games of {options.rules}.", flush=True)
 
     async def _connect(self, make_player: Callable[[], Player]) -> None:
-        host, port = self._options.address
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
-                _, player = await asyncio.get_running_loop().create_connection(make_player, host, port)
+                _, player = await asyncio.get_running_loop().create_connection(make_player, self._host, self._port)
         except (OSError, UnicodeError) as error:
-            raise Failed(f"cannot be reached: {_reason(error)}") from None
+            raise self._blame(f"cannot be reached: {_reason(error)}") from None
         self._players.append(player)
 
     async def _until_seated(self, count: int) -> None:
@@ -107,30 +106,25 @@ class Bench:
             elapsed, moves = now - began, tally.latencies.total()
             print(f"{elapsed:6.1f} s {(moves - last_moves) / (elapsed - last_elapsed):10,.0f} moves/s", flush=True)
         if not moves:
-            raise Failed("answered no move in that time")
+            raise self._blame("answered no move in that time")
         print(f"{moves:,} moves and {tally.games:,} games in {elapsed:.1f} s: {moves / elapsed:,.0f} moves/s")
-        print(
-            "MOVE to MOVED: p50 {:.2f} ms, p99 {:.2f} ms, max {:.2f} ms".format(
-                *map(tally.milliseconds, (0.5, 0.99, 1))
-            )
-        )
+        p50, p99, slowest = map(tally.milliseconds, (0.5, 0.99, 1))
+        print(f"MOVE to MOVED: p50 {p50:.2f} ms, p99 {p99:.2f} ms, max {slowest:.2f} ms")
         if time.process_time() - cpu_before > 0.9 * elapsed:
             print("This program used a whole core, so the server may do better. Run several at once.")
 
     def _check(self, is_late: bool) -> None:
         if self._tally.trouble or is_late:
-            raise Failed(self._tally.trouble or f"gave no answer for {PATIENCE_SECONDS} seconds")
+            raise self._blame(self._tally.trouble or f"gave no answer for {PATIENCE_SECONDS} seconds")
+
+    def _blame(self, trouble: str) -> ClientError:
+        return ClientError(f"The server on {self._host} port {self._port} {trouble}.")
 
 
 def _reason(error: Exception) -> str:
     """asyncio words a refusal as "Connect call failed", which hides the cause."""
     number = getattr(error, "errno", None) or 0
     return os.strerror(number) if number > 0 else getattr(error, "strerror", None) or str(error) or "timed out"
-
-
-def _fail(message: str) -> int:
-    print(f"tictactoe: {message}", file=sys.stderr)
-    return 1
 
 
 def _between(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:
@@ -149,14 +143,7 @@ def _parser() -> argparse.ArgumentParser:
         "server stores like any others.",
     )
     add = parser.add_argument
-    add(
-        "address",
-        nargs="?",
-        default="127.0.0.1",
-        type=parse_address,
-        metavar="host[:port]",
-        help="default: 127.0.0.1:3333",
-    )
+    add("address", nargs="?", default="", help=ADDRESS_HELP)
     add("--games", type=_between(int, 1, 100_000), default=100, help="games at once (default: %(default)s)")
     add("--seconds", type=_between(float, 0.1, 3600), default=10, help="how long to play (default: %(default)s)")
     add(
@@ -167,8 +154,3 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--rules", choices=RULE_SETS, default="tictactoe", help="the rule set (default: %(default)s)")
     return parser
-
-
-def parse_address(text: str) -> tuple[str, int]:
-    host, _, port = text.partition(":")
-    return host, int(port or 3333)

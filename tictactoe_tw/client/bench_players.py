@@ -11,7 +11,7 @@ from typing import cast
 from tictactoe_tw.rules import Board, IllegalMove
 from tictactoe_tw.rules.board import Point
 
-_MAX_LINE = 4096
+_MAX_LINE = 2048
 _NO_TABLE = "has no free table for so many games (see its --max-games)"
 _TROUBLES = {
     b"BUSY full": "is full (see its --max-connections and --max-per-address)",
@@ -51,7 +51,7 @@ class Tally:
         return next(each for each, count in zip(times, counts, strict=True) if count >= wanted) / 100
 
 
-class Player(asyncio.Protocol):
+class Player(asyncio.BufferedProtocol):
     """Plays its side of the scripts in turn. Its opponent has the same ones, so neither has to keep a board."""
 
     def __init__(self, tally: Tally, terms: str, scripts: list[list[Point]], interval: float) -> None:
@@ -61,6 +61,7 @@ class Player(asyncio.Protocol):
         self._interval = interval
         self._script: list[Point] = []
         self._ply = 0
+        self._buffer = bytearray(_MAX_LINE)
         self._unread = b""
         self._is_welcome = self._is_playing = self._has_turn = False
         self.moved_at: float | None = None
@@ -82,8 +83,12 @@ class Player(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._tally.fail("closed a connection")
 
-    def data_received(self, data: bytes) -> None:
-        *lines, unread = (self._unread + data).split(b"\n")
+    def get_buffer(self, sizehint: int) -> bytearray:
+        """Left to itself, asyncio allocates 256 KiB for every read."""
+        return self._buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        *lines, unread = (self._unread + self._buffer[:nbytes]).split(b"\n")
         self._unread = unread[:_MAX_LINE]
         for line in lines:
             if not line.startswith(b" "):
