@@ -5,7 +5,6 @@ import { emptyBoard, isFree, result } from "./rules.js";
 
 const game = {
   name: "tictactoe",
-  disableUndo: true, // The other servers keep no undo history either.
   setup: () => ({ cells: emptyBoard() }),
   turn: { minMoves: 1, maxMoves: 1 },
   moves: {
