@@ -20,7 +20,6 @@ const listeners = new Map();
 let socket = null;
 let ready = null;
 let unanswered = [];
-let farewell = null;
 let failures = 0;
 let restore, watchdog, retry;
 
@@ -79,10 +78,9 @@ function resetWatchdog() {
 function open() {
   if (socket) return ready;
   clearTimeout(retry);
-  farewell = null;
   const opened = (socket = new WebSocket(new URL("play", location.href).href.replace(/^http/, "ws")));
   socket.onmessage = ({ data }) => data.split("\r\n").forEach(receive);
-  socket.onclose = lose;
+  socket.onclose = () => lose();
   const patience = failures > 1 ? 2 * PATIENCE_MS : PATIENCE_MS; // The network may be slow rather than dead.
   ready = exchange(["SET board line", "SET stay on"], patience).then(() => restore(askNow));
   ready.then(
@@ -99,7 +97,7 @@ function receive(text) {
   const [, head, prose = ""] = text.match(/^(\S.*?)(?: - (.*))?$/s) ?? [];
   if (!head) return;
   const [keyword, ...fields] = head.split(" ");
-  if (keyword === "BYE" || (keyword === "BUSY" && fields[0] === "full")) farewell = fields[0];
+  if (keyword === "BYE" || (keyword === "BUSY" && fields[0] === "full")) return lose(fields[0]);
   if (keyword === "PONG") settle(unanswered.shift());
   else unanswered[0]?.lines.push({ keyword, fields, prose });
   resetWatchdog();
@@ -122,7 +120,8 @@ function close() {
   resetWatchdog();
 }
 
-function lose() {
+/** `farewell` is the server's reason, if it gave one. */
+function lose(farewell) {
   close();
   emit("lost", farewell);
   if (farewell === "idle") return; // The next command reopens it.

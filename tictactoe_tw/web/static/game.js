@@ -61,7 +61,7 @@ const byMark = (mark, own, other) => ({ [mark]: own, [otherMark(mark)]: other })
 function finish(result) {
   if (state.game) return update({ result, phase: null, recap: null });
   // The game ended while the page was away, so there is no board to show the result on.
-  notify(`Your last game is over. ${describeResult(result).join(" – ")}`);
+  notify(`Your last game is over. ${describeResult(result)[0]}`);
   if (currentSeat()?.gameId) redirect("replay", currentSeat().gameId);
 }
 

@@ -7,7 +7,7 @@ import { botButtons, newRoomName, start } from "./starting.js";
 import { thisBrowser } from "./storage.js";
 
 // Moves for the picture of each board, counted from its centre.
-const SAMPLE_MARKS = [[0, 0], [-1, 0], [-1, 1], [1, -1], [1, 1], [0, 1], [-1, -1]];
+const SAMPLE_MARKS = [[0, 0], [-1, 0], [-1, 1], [1, -1], [1, 1], [0, 1]];
 const SAMPLE_STONES = [
   [0, 0], [-1, 0], [-1, 1], [1, -1], [0, 1], [0, -1], [1, 1], [-2, 1], [-3, 2], [2, 1], [-1, -1], [2, 2],
   [1, 2], [2, -1], [2, 0], [1, -2], [0, 2],
@@ -33,7 +33,7 @@ function showChoice() {
   const { size, goal } = RULE_SETS[chosenRules()];
   const middle = (size + 1) / 2;
   const moves = (usesStones(size) ? SAMPLE_STONES : SAMPLE_MARKS).map((point) => point.map((at) => at + middle));
-  preview.show(positionAfter(size, moves, usesStones(size) ? [] : [[1, 1], [3, 3]]));
+  preview.show(positionAfter(size, moves));
   byId("goal").textContent = goal;
 }
 

@@ -44,7 +44,7 @@ export async function refreshListings() {
   const open = lines.filter(({ keyword, fields }) => keyword === "OPEN" && fields[3] !== ownName());
   for (const view of views) {
     fillList(`${view}-open-list`, open, openRow);
-    byId(`${view}-open`).hidden = !open.length;
+    byId(`${view}-open`).hidden = !open.length || (view === "waiting" && !byId("invitation").hidden);
   }
 }
 
@@ -77,8 +77,10 @@ addRoute("watch", (route) => {
 on({
   lost: () => (isCutOff = true),
   ready() {
-    if (isCutOff && currentRoute().name === "watch" && !state.game?.result) watch(currentRoute());
+    if (!isCutOff) return;
     isCutOff = false;
+    refreshListings();
+    if (currentRoute().name === "watch" && !state.game?.result) watch(currentRoute());
   },
   // The user went elsewhere before the answer to WATCH came.
   PLAYERS: () => currentRoute().name === "watch" || stopWatching(),

@@ -11,8 +11,7 @@ function buildCard(mark) {
     clock: element("span", { class: "clock", role: "timer" }),
   };
   const piece = element("span", { class: `sample ${mark}` }, element("span", { class: "piece" }));
-  const counters = element("span", { class: "counters" }, parts.score, parts.clock);
-  return { ...parts, card: element("div", { class: "player" }, piece, parts.name, parts.role, counters) };
+  return { ...parts, card: element("div", { class: "player" }, piece, ...Object.values(parts)) };
 }
 
 export class Players {

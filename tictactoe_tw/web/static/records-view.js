@@ -26,14 +26,14 @@ async function showLeaders() {
 
 function pastRow({ fields: [id, rules, opponent, verdict, reason] }) {
   const title = `${VERDICTS[verdict] ?? verdict} against ${opponent}`;
-  const link = element("a", { class: "button", href: linkTo("replay", id), "aria-label": `Replay: ${title}` }, "Replay");
-  return listRow(title, `${titleOf(rules)} · ${how(reason)}`, link);
+  const attributes = { class: "button", href: linkTo("replay", id), "aria-label": `Replay: ${title}` };
+  return listRow(title, `${titleOf(rules)} · ${how(reason)}`, element("a", attributes, "Replay"));
 }
 
 function fillPlayer(standings, games, remark) {
   byId("player-school").textContent = standings[0]?.prose ?? "";
-  const rows = standings.map(({ fields: [, rules, rating, ...tally] }) => [titleOf(rules), ...tally.slice(0, 3), rating]);
-  fillTable(byId("standings"), rows);
+  const cells = ({ fields: [, rules, rating, won, lost, drawn] }) => [titleOf(rules), won, lost, drawn, rating];
+  fillTable(byId("standings"), standings.map(cells));
   byId("past-games").replaceChildren(...games.map(pastRow));
   Object.assign(byId("player-empty"), { textContent: remark, hidden: !remark });
 }
@@ -52,6 +52,7 @@ async function showPlayer(route) {
 
 filter.rules.append(...Object.entries(RULE_SETS).map(([value, { title }]) => element("option", { value }, title)));
 filter.rules.value = chosenRules();
+byId("rule-sets").addEventListener("change", () => (filter.rules.value = chosenRules()));
 filter.rules.onchange = showLeaders;
 onSubmit(byId("leaders-form"), showLeaders);
 onSubmit(byId("find-form"), ({ target }) => go("player", target.elements.player.value));

@@ -3,9 +3,9 @@
 export const RULE_SETS = {
   tictactoe: { title: "Tic-tac-toe", size: 3, goal: "Three in a row wins." },
   omok: { title: "Omok", size: 11, goal: "Exactly five in a row wins; six does not." },
-  standard: { title: "Gomoku", size: 15, goal: "Exactly five in a row wins, on the big board." },
+  standard: { title: "Gomoku", size: 15, goal: "Exactly five in a row wins." },
   freestyle: { title: "Freestyle", size: 15, goal: "Five or more in a row wins." },
-  renju: { title: "Renju", size: 15, goal: "Five in a row. Black may not make 3-3, 4-4 or six." },
+  renju: { title: "Renju", size: 15, goal: "Five wins. No 3-3, 4-4 or six for Black." },
 };
 
 export const titleOf = (rules) => RULE_SETS[rules]?.title ?? rules;

@@ -55,9 +55,12 @@ export async function leave() {
 export async function play(command) {
   if (!(state.activity === "waiting" && command.startsWith("BOT"))) await leave();
   if (await logInAgain(ask)) return;
-  await ask(command);
-  if (state.activity === "waiting") setPlace({ join: command });
-  changed();
+  const before = place;
+  setPlace({ join: command });
+  await ask(command).catch((refusal) => {
+    if (place?.join) setPlace(before);
+    throw refusal;
+  });
 }
 
 export const joinCommand = () => place?.join ?? "";
@@ -101,11 +104,11 @@ const ignore = (code) => (refusal) => {
 };
 
 async function restorePlace(send) {
-  if (!place) return;
+  if (!place) return state.activity === "watching" || enterLobby();
   const { join, token } = place;
   try {
     if (await logInAgain(send).catch(token ? ignore("slow-down") : undefined)) return;
-    if (!join && !token) throw new Refusal("no-seat");
+    if (!join && !token) throw new Refusal(credentials ? "ended" : "no-seat");
     await send(join ?? `RESUME ${token}`);
   } catch (refusal) {
     if (["offline", "unavailable"].includes(refusal.code)) throw refusal; // The next connection tries again.

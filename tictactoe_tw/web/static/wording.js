@@ -5,6 +5,7 @@ import { titleOf } from "./rules.js";
 
 const REFUSALS = {
   auth: "Wrong name or password.",
+  ended: "Your game ended while you were away.",
   forbidden: "Black may not make a double three, a double four or six.",
   name: "Use up to 30 letters, digits, _ - or . and begin with a letter or digit. Some names are reserved.",
   "no-seat": "Log in to get back to your game.",
@@ -54,7 +55,7 @@ export function explain(refusal) {
 
 export const how = (reason) => REASONS[reason] ?? `(${reason})`;
 
-/** A headline and a detail. A player's result has a verdict; an onlooker's has a winner, or "draw" or "void". */
+/** A headline and a detail. A player's result has a verdict; an onlooker's has a winner, unless nobody won. */
 export function describeResult({ verdict, winner, reason }) {
   const headline = VERDICTS[verdict] ?? `${winner} wins`;
   return [headline, OWN_REASONS[`${verdict} ${reason}`] ?? `The game ended ${how(reason)}.`];

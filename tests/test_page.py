@@ -1,0 +1,458 @@
+"""The web page in headless Chromium, against a real server and the clients of its other ports."""
+
+import re
+import socket
+from contextlib import suppress
+from threading import Thread
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.lines import O_WINS, PASSWORD, X_MAKES_FIVE, X_WINS
+from tests.support.real import HOST, PATIENCE, need, pair, play
+
+LAN_HOST = "lan.test"
+"""Chromium maps it to loopback, yet treats it as it does a LAN address: as an insecure context."""
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+MARKUP = "<img src=x onerror=f()><b>&lt;"
+SERVER_IS_DOWN = re.compile("WebSocket connection to .* failed")
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+class Tab:
+    """A page, handled as a person would: by the names of things."""
+
+    def __init__(self, page):
+        self.page = page
+        self.status = page.locator("#status")
+        self.notice = page.locator("#notice")
+        self.pieces = page.get_by_role("gridcell", name=re.compile(", (Black|White|X|O)"))
+        self.winning_line = page.get_by_role("gridcell", name="winning line")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=re.compile(f"^{name}$"))
+
+    def press(self, name):
+        self.button(name).click()
+
+    def follow(self, name):
+        self.page.get_by_role("link", name=name).click()
+
+    def cell(self, row, column):
+        return self.page.get_by_role("gridcell", name=f"row {row}, column {column},")
+
+    def shows(self, heading):
+        expect(self.page.get_by_role("heading", name=heading)).to_be_visible()
+
+    def choose(self, rules, **terms):
+        self.page.locator("#rule-sets").get_by_text(rules, exact=True).click()
+        if terms:
+            self.page.get_by_text("Rounds, clock and rating").click()
+        for name, value in terms.items():
+            self.page.locator(f"#terms [name={name}]").fill(str(value))
+
+    def host(self, guest, rules="Omok", command="JOIN omok"):
+        """Start a game of five in a row, in which whoever waited first is Black."""
+        self.choose(rules)
+        self.press("Play now")
+        self.shows("Looking for an opponent")
+        guest.ask(command, "HOLD")
+
+    def await_turn(self):
+        expect(self.status).to_have_attribute("data-tone", "turn")
+
+    def move(self, row, column):
+        self.await_turn()
+        self.cell(row, column).click()
+
+    def play(self, opponent, moves, first=True):
+        for index, (row, column) in enumerate(moves):
+            if index % 2 != first:
+                self.move(row, column)
+            else:
+                opponent.send(f"MOVE {row} {column}")
+            assert opponent.until("MOVED")[1:] == [str(row), str(column)]
+
+    def log_in(self, name, button="Log in", password=PASSWORD):
+        dialog = self.page.get_by_role("dialog")
+        if not dialog.is_visible():
+            self.press("Log in")
+        dialog.get_by_label("Name").fill(name)
+        dialog.get_by_label("Password").fill(password)
+        dialog.get_by_role("button", name=button).click()
+
+    def register(self, name):
+        self.log_in(name, "Register")
+        expect(self.button(name)).to_be_visible()
+
+
+class Relay:
+    """A way to the web port that can go silent, as a phone's network does, without closing anything."""
+
+    def __init__(self, target):
+        self._listener = socket.create_server((HOST, 0))
+        self.web = self._listener.getsockname()[1]
+        self._sockets, self._silenced = [], []
+        Thread(target=self._accept, args=[target], daemon=True).start()
+
+    def go_silent(self):
+        self._silenced = list(self._sockets)
+
+    def close(self):
+        for each in self._listener, *self._sockets:
+            with suppress(OSError):
+                each.shutdown(socket.SHUT_RDWR)
+            each.close()
+
+    def _accept(self, target):
+        with suppress(OSError):
+            while True:
+                ends = [self._listener.accept()[0], socket.create_connection((HOST, target))]
+                self._sockets += ends
+                for direction in ends, ends[::-1]:
+                    Thread(target=self._carry, args=direction, daemon=True).start()
+
+    def _carry(self, source, sink):
+        with suppress(OSError):
+            while data := source.recv(65536):
+                if source not in self._silenced:
+                    sink.sendall(data)
+            if source not in self._silenced:
+                sink.shutdown(socket.SHUT_WR)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = need("chromium")
+    with sync_playwright() as playwright:
+        flags = ["--disable-gpu", f"--host-resolver-rules=MAP {LAN_HOST} {HOST}", "--no-proxy-server"]
+        yield playwright.chromium.launch(executable_path=program, args=flags)
+
+
+@pytest.fixture
+def server(serve):
+    return serve("--move-time", "120")
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens the page in a browser profile of its own. An exception, console error or CSP violation fails the test."""
+    contexts, errors = [], []
+
+    def watch(page):
+        page.on("pageerror", lambda error: errors.append(error.stack))
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+
+    def open_tab(url=None, **options):
+        contexts.append(browser.new_context(reduced_motion="reduce", **options))
+        contexts[-1].on("page", watch)
+        page = contexts[-1].new_page()
+        page.goto(url or f"http://{HOST}:{server.web}/")
+        return Tab(page)
+
+    yield open_tab
+    for context in contexts:
+        context.close()
+    assert [error for error in errors if not SERVER_IS_DOWN.match(error)] == []
+
+
+def test_one_tap_plays_a_telnet_client_to_the_end_and_a_rematch(server, visit):
+    telnet, tab = server.guest(), visit()
+    telnet.ask("JOIN", "WAIT")
+    tab.press("Play now")
+    is_first = telnet.until("START")[0] == "o"
+    tab.play(telnet, X_WINS if is_first else O_WINS, is_first)
+    assert telnet.until("LOSE") == ["line"]
+    expect(tab.status).to_contain_text("You win!")
+    expect(tab.winning_line).to_have_count(3)
+
+    tab.press("Rematch")
+    expect(tab.status).to_contain_text("Waiting for your opponent to agree")
+    assert telnet.ask("AGAIN y", "START")[0] == ("x" if is_first else "o")
+    expect(tab.pieces).to_have_count(0)
+    expect(tab.page.get_by_role("timer")).to_have_text(re.compile(r"[12]:\d\d"))
+    tab.press("Resign")
+    tab.press("Keep playing")
+    tab.play(telnet, X_WINS[:2], not is_first)
+    tab.press("Resign")
+    tab.press("Yes, resign")
+    assert telnet.until("WIN") == ["resign"]
+    telnet.send("AGAIN n")
+    expect(tab.status).to_contain_text("You resigned. No rematch.")
+    tab.press("New game")
+    tab.shows("Fancy a game?")
+
+
+def test_rounds_keep_the_score_and_swap_the_colours(server, visit):
+    telnet, tab = server.guest(), visit()
+    tab.choose("Omok", rounds=2, time=90)
+    tab.press("Play now")
+    tab.shows("Looking for an opponent")
+    telnet.ask("JOIN omok rounds=2 time=90", "HOLD")
+    tab.page.clock.install()
+    tab.play(telnet, X_MAKES_FIVE[:-1])
+    tab.await_turn()
+    tab.page.clock.pause_at(tab.page.evaluate("Date.now() / 1000 + 4"))
+    tab.move(*X_MAKES_FIVE[-1])
+    expect(tab.status).to_contain_text("You win round 1")
+    expect(tab.winning_line).to_have_count(5)
+    tab.page.clock.resume()
+    expect(tab.pieces).to_have_count(0)
+    expect(tab.page.locator("#players .player", has_text="White · you")).to_contain_text("1 won")
+
+
+def test_a_reload_keeps_the_seat_but_not_the_password(server, visit):
+    telnet, tab = server.member("tom"), visit()
+    tab.register("ann")
+    tab.host(telnet)
+    tab.play(telnet, X_MAKES_FIVE[:4])
+    assert PASSWORD not in tab.page.evaluate("JSON.stringify([sessionStorage, localStorage, document.cookie])")
+    tab.page.reload()
+    expect(tab.pieces).to_have_count(4)
+    expect(tab.cell(9, 2)).to_have_accessible_name("row 9, column 2, White, last move")
+    expect(tab.notice).to_contain_text("you are a guest again")
+    tab.play(telnet, X_MAKES_FIVE[4:])
+    expect(tab.status).to_contain_text("Rating 1510 (+10)")
+
+    tab.page.reload()
+    expect(tab.notice).to_contain_text("Your last game is over. You win!")
+    expect(tab.page.get_by_text("ann won with a line")).to_be_visible()
+
+
+def test_the_game_and_the_login_outlive_a_killed_server(server, visit):
+    telnet, tab = server.guest(), visit()
+    tab.register("ann")
+    tab.host(telnet)
+    tab.play(telnet, X_MAKES_FIVE[:4])
+    [token] = telnet.last["TOKEN"]
+    server.kill()
+    expect(tab.status).to_contain_text("Reconnecting")
+    server.start()
+    expect(tab.status).to_contain_text("Opponent disconnected")
+    telnet = server.guest()
+    telnet.ask(f"RESUME {token}", "HOLD")
+    tab.play(telnet, X_MAKES_FIVE[4:])
+    expect(tab.status).to_contain_text("You win!")
+    tab.press("New game")
+    telnet = server.guest()
+    tab.host(telnet)
+    assert telnet.last["START"][1] == "ann"
+
+
+def test_a_silently_dead_network_is_noticed_and_the_game_resumed(server, visit, request):
+    relay = Relay(server.web)
+    request.addfinalizer(relay.close)
+    telnet, tab = server.guest(), visit(f"http://{HOST}:{relay.web}/")
+    tab.page.clock.install()
+    tab.page.reload()
+    tab.host(telnet)
+    tab.play(telnet, X_MAKES_FIVE[:1])
+    expect(tab.status).to_contain_text("Waiting for")
+    relay.go_silent()
+    telnet.ask("MOVE 9 1", "MOVED")
+    tab.page.clock.run_for(9000)  # Saves waiting for the heartbeat to go unanswered.
+    expect(tab.pieces).to_have_count(2)
+    tab.play(telnet, X_MAKES_FIVE[2:4])
+
+
+def test_a_second_tab_takes_the_seat_until_the_first_asks_for_it(server, visit):
+    telnet, first = server.guest(), visit()
+    first.register("ann")
+    first.host(telnet)
+    with first.page.expect_popup() as popup:
+        first.page.evaluate("void open(location.href)")  # Like a duplicated tab, it inherits the session storage.
+    second = Tab(popup.value)
+    expect(first.notice).to_contain_text("moved to another tab")
+    first.follow("Watch")
+    expect(first.page.get_by_text(f"ann vs {telnet.name}")).to_be_visible()  # So it has reconnected by now.
+    second.play(telnet, X_MAKES_FIVE[:2])
+    first.press("Play here")
+    expect(second.notice).to_contain_text("moved to another tab")
+    first.play(telnet, X_MAKES_FIVE[2:4])
+
+
+def test_markup_in_chat_and_in_a_school_stays_text(server, visit):
+    telnet, tab = server.member("tom"), visit()
+    tab.register("ann")
+    tab.press("ann")
+    tab.page.get_by_label("Your school").fill(MARKUP)
+    tab.press("Save")
+    expect(tab.page.get_by_text("Saved.")).to_be_visible()
+    tab.press("Close")
+    tab.host(telnet)
+    telnet.ask(f"SAY {MARKUP} - hi", "CHAT")
+    expect(tab.page.get_by_role("log")).to_have_text(f"tom {MARKUP} - hi")
+    tab.page.get_by_label("Message").fill("안녕 <i>")
+    tab.press("Send")
+    telnet.until("CHAT")
+    assert telnet.lines[-1] == "CHAT ann - 안녕 <i>"
+    telnet.ask("RESIGN", "RATING")
+
+    tab.follow("Leaders")
+    tab.page.get_by_role("combobox", name="Game").select_option("Omok")
+    rows = tab.page.locator("#ranks tbody tr")
+    expect(rows).to_have_text([f"1ann{MARKUP}1510", "2tom1490"])
+    tab.page.get_by_role("searchbox", name="School").fill(MARKUP)
+    tab.press("Show")
+    expect(rows).to_have_count(1)
+    tab.follow("ann")
+    expect(tab.page.locator("#player-school")).to_have_text(MARKUP)
+    expect(tab.page.locator("main img")).to_have_count(0)
+
+
+def test_logging_in_and_out(server, visit):
+    telnet, tab = server.member("tom"), visit()
+    tab.log_in("tom", password="not the password")
+    expect(tab.page.get_by_role("alert")).to_have_text("Wrong name or password.")
+    tab.log_in("tom", "Register")
+    expect(tab.page.get_by_role("alert")).to_have_text("That name is taken.")
+    tab.log_in("tom")
+    tab.press("tom")
+    tab.press("Log out")
+    tab.host(telnet)
+    assert telnet.last["START"][1].startswith("guest-")
+
+
+def test_a_room_link_on_plain_http_seats_the_friend_even_ahead_of_the_host(server, visit):
+    host = visit(f"http://{LAN_HOST}:{server.web}/")
+    assert host.page.evaluate("[navigator.clipboard, crypto.randomUUID]") == [None, None]
+    host.choose("Renju", rounds=3)
+    host.press("Invite a friend")
+    host.press("Copy")
+    expect(host.button("Copied")).to_be_visible()
+    link = host.page.get_by_label("Send this link").input_value()
+    host.page.goto("about:blank")
+    friend = visit(link)
+    friend.shows("Waiting for your friend")
+    host.page.go_back()
+    for tab in host, friend:
+        tab.shows("Renju")
+        expect(tab.page.get_by_text("Round 1 of 3")).to_be_visible()
+    friend.move(8, 8)
+    expect(host.cell(8, 8)).to_have_accessible_name(re.compile("Black"))
+
+
+def test_the_keyboard_alone_plays_a_game(server, visit):
+    telnet, tab = server.guest(), visit()
+    tab.shows("Fancy a game?")
+
+    def keys(*names):
+        for name in names:
+            tab.page.keyboard.press(name)
+
+    keys(*["Tab"] * 5, "ArrowRight", "Tab", "Enter")
+    tab.shows("Looking for an opponent")
+    telnet.ask("JOIN omok", "HOLD")
+    expect(tab.cell(6, 6)).to_be_focused()
+    keys("Home", "ArrowLeft", "ArrowUp")
+    for column in range(1, 6):
+        tab.await_turn()
+        keys("Enter" if column % 2 else "Space", "ArrowRight")
+        assert telnet.until("MOVED") == ["x", "5", str(column)]
+        if column < 5:
+            telnet.ask(f"MOVE 1 {column}", "MOVED")
+            expect(tab.page.locator("#announcer")).to_contain_text(f"{telnet.name}: row 1, column {column}.")
+    expect(tab.status).to_contain_text("You win!")
+    expect(tab.button("Rematch")).to_be_visible()
+    keys("Tab")
+    expect(tab.button("Rematch")).to_be_focused()
+
+
+def test_a_thumb_aims_and_then_places_on_a_small_phone(server, visit):
+    telnet, tab = server.member("w" * 30), visit(**PHONE)
+
+    def fits():
+        return tab.page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+
+    tab.register("m" * 30)
+    expect(tab.button("Play now")).to_be_in_viewport(ratio=1)
+    assert fits()
+    tab.host(telnet, "Gomoku", "JOIN standard")
+    tab.await_turn()
+    tab.cell(1, 1).tap()
+    tab.cell(15, 15).tap()
+    expect(tab.status).to_contain_text("Tap again to place at row 15, column 15")
+    tab.cell(15, 15).tap()
+    assert telnet.until("MOVED") == ["x", "15", "15"]
+    telnet.ask("MOVE 8 8", "MOVED")
+    telnet.send(f"SAY {'w' * 300}")
+    tab.await_turn()
+    tab.cell(1, 1).tap()
+    expect(tab.page.get_by_role("grid")).to_be_in_viewport(ratio=1)
+    tab.button("Place stone").tap()
+    assert telnet.until("MOVED") == ["x", "1", "1"]
+    assert fits()
+    telnet.send("RESIGN")
+    expect(tab.status).to_contain_text("You win!")
+    tab.follow("Leaders")
+    tab.follow("w" * 30)
+    expect(tab.page.get_by_text("Lost against")).to_be_visible()
+    assert fits()
+
+
+def test_the_computer_is_offered_at_home_and_while_waiting(visit):
+    tab = visit()
+    tab.choose("Omok")
+    tab.press("Play now")
+    tab.shows("Looking for an opponent")
+    tab.press("Easy")
+    tab.shows("Omok")
+    expect(tab.page.locator("#players")).to_contain_text("bot-easy")
+    tab.move(6, 6)
+    expect(tab.pieces).to_have_count(2)
+    tab.press("Resign")
+    tab.press("Yes, resign")
+    tab.press("New game")
+
+    tab.choose("Tic-tac-toe")
+    tab.press("Hard")
+    while True:
+        expect(tab.status).to_have_attribute("data-tone", re.compile("turn|lose|draw"))
+        if tab.status.get_attribute("data-tone") != "turn":
+            break
+        tab.page.get_by_role("gridcell", name="empty").first.click()
+    tab.press("Rematch")
+    tab.await_turn()
+
+
+def test_a_listed_player_can_be_met_and_a_forbidden_move_is_explained(server, visit):
+    telnet = server.guest()
+    telnet.ask("JOIN renju rated=no", "WAIT")
+    tab = visit()
+    tab.press(f"Play {telnet.name}")
+    telnet.until("TURN")
+    telnet.ask("RESIGN", "AGAIN")  # The rematch makes the browser Black.
+    tab.follow("Replay")
+    expect(tab.page.get_by_text("Move 0 of 0")).to_be_visible()
+    tab.page.go_back()
+    telnet.send("AGAIN y")
+    tab.press("Rematch")
+    tab.play(telnet, [(8, 6), (1, 1), (8, 7), (1, 3), (6, 8), (1, 5), (7, 8), (1, 7)])
+    tab.move(8, 8)
+    expect(tab.status).to_contain_text("Black may not make a double three")
+    tab.play(telnet, [(9, 9)])
+
+
+def test_watching_a_game_and_stepping_through_it_afterwards(server, visit):
+    x, o = pair(server.member("ann"), server.member("tom"), "omok")
+    play(x, o, X_MAKES_FIVE[:3])
+    tab = visit()
+    tab.follow("Watch")
+    tab.follow("Watch ann and tom")
+    expect(tab.status).to_contain_text("White to move")
+    tab.page.reload()
+    expect(tab.pieces).to_have_count(3)
+    play(o, x, X_MAKES_FIVE[3:])
+    expect(tab.status).to_contain_text("ann wins")
+    expect(tab.winning_line).to_have_count(5)
+
+    tab.page.goto(f"http://{HOST}:{server.web}/#/player/tom")
+    tab.follow("Replay: Lost against ann")
+    expect(tab.winning_line).to_have_count(5)
+    for button, count in ("Previous move", 8), ("Empty board", 0), ("Next move", 1), ("Last move", 9):
+        tab.press(button)
+        expect(tab.pieces).to_have_count(count)
+    with tab.page.expect_download() as download:
+        tab.follow("Download SGF")
+    assert "PB[ann]PW[tom]" in download.value.path().read_text()
