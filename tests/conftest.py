@@ -2,7 +2,9 @@ import os
 
 import pytest
 from hypothesis import settings
+from twisted.logger import globalLogPublisher
 
+from tests.support.fake import World
 from tests.support.real import Server
 from tests.support.services import Postgres
 
@@ -17,6 +19,34 @@ def pytest_sessionfinish(session):
         "skipped"
     ):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(autouse=True)
+def nothing_fails_unseen():
+    """The core logs an unexpected exception and carries on, which a test must not let pass."""
+    failures = []
+
+    def observe(event):
+        if "log_failure" in event:
+            failures.append(event["log_failure"].getTraceback())
+
+    globalLogPublisher.addObserver(observe)
+    yield
+    globalLogPublisher.removeObserver(observe)
+    assert not failures, failures[0]
+
+
+@pytest.fixture
+def world():
+    return World()
+
+
+@pytest.fixture
+def stored_world(location):
+    """The same on each real database."""
+    world = World(location)
+    yield world
+    world.store.close()
 
 
 @pytest.fixture

@@ -143,6 +143,7 @@ def test_a_game_outlives_either_node(nodes, victim, how):
     dead.process.wait()
     if how == signal.SIGTERM:
         assert cut_off.until("BYE") == ["restart"]
+    (far if cut_off is near else near).until("PAUSED", "AWAY")
     back = resumed(alive, cut_off)
     finish(*((back, o) if cut_off is x else (x, back)), X_WINS[2:])
 
@@ -232,7 +233,7 @@ class Regular:
         while len(self.history()) < self.games:
             assert time.monotonic() < give_up
             try:
-                client = self.rng.choice(self.cluster).member(self.name, "LOGIN")
+                client = self.rng.choice(self.cluster).guest()
                 with client.socket:
                     self.play_on(client)
                     client.close()
@@ -244,7 +245,7 @@ class Regular:
             return db.execute("SELECT id FROM games WHERE room = %s", [self.room]).fetchall()
 
     def play_on(self, client):
-        client.send("SET board line\r\nSET stay on\r\nPING")
+        client.send(f"SET board line\r\nSET stay on\r\nLOGIN {self.name} {PASSWORD}\r\nPING")
         client.socket.settimeout(15)
         while True:
             fields = client.until("PONG", "LOBBY", "AGAIN", "TURN", "MOVED", "WIN", "LOSE", "DRAW", "VOID", "ERR")

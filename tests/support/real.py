@@ -123,7 +123,8 @@ class Server:
 class Client:
     def __init__(self, connected_socket):
         self.socket = connected_socket
-        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if self.socket.family != socket.AF_UNIX:
+            self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._reader = connected_socket.makefile("rb")
         self.lines = []
         self.last = {}

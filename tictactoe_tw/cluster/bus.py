@@ -71,7 +71,9 @@ class Bus:
         self._contacts: defaultdict[str, _Contact] = defaultdict(_Contact)
         self._due: set[str] = set()
         self._publisher = Threads(reactor, 1)
-        self._is_publishing = self._is_stopped = self._is_down = False
+        self._is_publishing = self._is_stopped = self._has_complained = False
+        self.is_listening = False
+        """Until this node hears again, it starts nothing: the answer would be lost."""
 
     @property
     def is_idle(self) -> bool:
@@ -122,10 +124,13 @@ class Bus:
         if self._due:
             self._turn.add(self._publish_due)
 
-    def _received(self, envelope: str) -> None:
-        if self._is_down:
-            self._is_down = False
+    def _subscribed(self) -> None:
+        self.is_listening = True
+        if self._has_complained:
+            self._has_complained = False
             log.info("Redis is back")
+
+    def _received(self, envelope: str) -> None:
         node, number, messages = codec.decode(envelope)
         contact = self._contacts[node]
         if number != contact.received + 1:
@@ -135,8 +140,9 @@ class Bus:
             self._on_message(node, message)
 
     def _cut_off(self) -> None:
-        if not self._is_down:
-            self._is_down = True
+        self.is_listening = False
+        if not self._has_complained:
+            self._has_complained = True
             log.warn("Redis is away; games across nodes are paused")
         self._on_loss(None)
 
@@ -159,6 +165,8 @@ class Bus:
                     while message := subscription.get_message(timeout=_REDIS_SECONDS):
                         if message["type"] == "message":
                             self._reactor.callFromThread(self._received, message["data"])
+                        else:
+                            self._reactor.callFromThread(self._subscribed)
             except RedisError:
                 time.sleep(_RECONNECT_SECONDS)
             self._reactor.callFromThread(self._cut_off)

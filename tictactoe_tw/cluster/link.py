@@ -79,7 +79,7 @@ class Link:
             self._end()
         elif where.owner == self._lobby.relay.address and self.table in self._lobby.tables:
             self._come_home()
-        elif where.owner not in (None, self._lobby.relay.address):
+        elif where.owner not in (None, self._lobby.relay.address) and self._lobby.relay.bus.is_listening:
             self._open(str(where.owner), "attach", self.table, self._seat, self.takes_over)
         else:
             self.broken()
@@ -142,8 +142,9 @@ class Link:
 
     def _accepted(self, *table_and_seat: Any) -> None:
         self.takes_over = self._said_paused = False
-        if on_answer := self._on_answer:
+        if self._conversation and (on_answer := self._on_answer):
             self._on_answer = None
+            self._conversation.say("confirm")
             self.table, self._seat = table_and_seat
             on_answer(True)
         move, self._held_move = self._held_move, None

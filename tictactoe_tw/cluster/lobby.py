@@ -158,6 +158,7 @@ class ClusterLobby(Lobby):
         stand_in = StandIn(self, self.relay, node, id, link, kind, profile)
         verb, *arguments = request
         if verb == "pair":
+            stand_in.knows_of_game = False
             refusal = None if self.shared_queue.seat(arguments[0], stand_in) else "gone"
         else:
             refusal = self.attach(stand_in, link, *arguments)

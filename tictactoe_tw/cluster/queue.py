@@ -74,10 +74,11 @@ class SharedQueue:
                 return
         for host, node, number in pairs:
             if guest := self._waiting(number):
-                if node != self._lobby.relay.address:
+                if node == self._lobby.relay.address:
+                    if self.seat(host, guest.player):
+                        self._remove_once_stored(guest)
+                elif self._lobby.relay.bus.is_listening:
                     self._offer(guest, node, host)
-                elif self.seat(host, guest.player):
-                    self._remove_once_stored(guest)
         for ticket in list(self._tickets.values()):
             if ticket.bot_level:
                 self.seat(ticket.number, None)

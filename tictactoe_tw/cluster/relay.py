@@ -1,7 +1,8 @@
 """Conversations between nodes, each about one player: ``Link`` at their home, ``StandIn`` at the table's owner.
 
-A message is ``[conversation, verb, *arguments]``. The home says ``open``, ``command`` and ``vacate``. The owner says
-``accept`` or ``reject``, ``event``, ``done`` after each command, and ``release``. Either says ``drop``.
+A message is ``[conversation, verb, *arguments]``. The home says ``open``, ``confirm`` (of a new game), ``command``
+and ``vacate``. The owner says ``accept`` or ``reject``, ``event``, ``done`` after each command, and ``release``.
+Either says ``drop``.
 """
 
 from __future__ import annotations

@@ -24,6 +24,7 @@ class StandIn(Player):
         self.link = link
         """Names the player's ``Link``, which is the same through all its conversations."""
         self.conversation = Conversation(relay, node, id, self)
+        self.knows_of_game = True
         self._has_accepted = False
         self._doubted_at: float | None = None
 
@@ -32,11 +33,13 @@ class StandIn(Player):
             self._doubted_at = None
             self.handle(arguments[0])
             self.handle(_DONE)
+        elif verb == "confirm":
+            self.knows_of_game = True
         else:
             self._leave(Departure[arguments[0]])
 
     def broken(self) -> None:
-        self._leave(Departure.STRANDED)
+        self._leave(Departure.STRANDED if self.knows_of_game else Departure.UNAWARE)
 
     def _leave(self, departure: Departure) -> None:
         self.leave_place(departure)

@@ -115,7 +115,7 @@ class Table:
         if departure is Departure.STRANDED:
             seat.restart_grace = self._lobby.settings.restart_grace
             self._time_left = self.game.terms.seconds
-        elif self._is_unannounced() and self._journal.is_down:
+        elif departure is Departure.UNAWARE or (self._is_unannounced() and self._journal.is_down):
             seat.restart_grace = 0
         if self._phase not in (STORING, HALTED):
             self._proceed()

@@ -40,7 +40,7 @@ def valid_room(text: str) -> str:
         and all(char.isalnum() or char in "_-." or unicodedata.category(char) in ("Mn", "Mc") for char in name)
         and not _BLANK_LETTERS.search(name)
     ):
-        raise Refused("name", f"Use 1 to {MAX_NAME} letters, digits, _ - or . and begin with a letter or digit.")
+        raise Refused("name", f"Use 1 to {MAX_NAME} letters, digits, _ - or . (a letter or digit first).")
     return name
 
 

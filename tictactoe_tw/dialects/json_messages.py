@@ -5,7 +5,7 @@ import re
 
 from tictactoe_tw.core.events import Refused
 
-_INTEGER = re.compile(r"\s*-?[0-9]{1,20}\s*")
+_INTEGER = re.compile(" *-?[0-9]{1,20} *")
 
 
 def malformed() -> Refused:
@@ -28,7 +28,7 @@ def read_integer(message: dict[str, object], key: str) -> int:
     if type(value) is int:
         return value
     if (isinstance(value, float) and value.is_integer()) or (isinstance(value, str) and _INTEGER.fullmatch(value)):
-        return int(value.strip() if isinstance(value, str) else value)
+        return int(value)
     raise malformed()
 
 

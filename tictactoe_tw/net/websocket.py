@@ -67,9 +67,14 @@ class GameSocket(WebSocketServerProtocol):
         super().connectionLost(reason)
 
     def send_bytes(self, data: bytes) -> None:
-        if self.state == self.STATE_OPEN:
-            for message in data.splitlines() if self._dialect.kind == APP else [data]:
-                self.sendMessage(message)
+        # Autobahn holds what it sends to the size limit too. No line is near that long.
+        while data and self.state == self.STATE_OPEN:
+            if self._dialect.kind == APP:
+                message, _, data = data.partition(b"\n")
+            else:
+                end = data.rfind(b"\n", 0, MAX_MESSAGE) + 1 if len(data) > MAX_MESSAGE else len(data)
+                message, data = data[:end], data[end:]
+            self.sendMessage(message)
 
     def close_gracefully(self) -> None:
         self.sendClose(self.CLOSE_STATUS_CODE_NORMAL)

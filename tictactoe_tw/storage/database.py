@@ -24,7 +24,9 @@ _MIGRATION_LOCK = 0x7474_7401
 
 _POSTGRES_OPTIONS = {"connect_timeout": "5", "keepalives_idle": "10", "tcp_user_timeout": "10000"}
 
-logging.getLogger("psycopg").addHandler(logging.NullHandler())
+# Both print a traceback for each connection that an outage breaks. The journal reports the outage once.
+for _library in "psycopg", "sqlalchemy":
+    logging.getLogger(_library).addHandler(logging.NullHandler())
 
 
 class DatabaseProblem(Exception):
@@ -96,15 +98,16 @@ class Database:
         head = ScriptDirectory(str(MIGRATIONS)).get_current_head()
         while True:
             with self.transaction(writes=True) as connection:
-                if self.is_postgres:
-                    connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
-                    connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
                 if self._version(connection) == head:
                     return
                 config.attributes["connection"] = connection
                 command.upgrade(config, "+1")
 
     def _version(self, connection: sa.Connection) -> str | None:
+        if self.is_postgres:  # Nodes that start together take turns, and none sees a migration half done.
+            connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
+            connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '60s'")
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
         version = MigrationContext.configure(connection).get_current_revision()
         if version is None and sa.inspect(connection).get_table_names():
             raise DatabaseProblem(f"Cannot use {self.name}: it holds another program's data. Name an empty database.")

@@ -39,7 +39,7 @@ class Store:
         self.database = database
         self._writer = writer
         self._now = now
-        self._lock = FileLock(f"{database.path}.lock", mode=0o600) if database.path else None
+        self._lock: FileLock | None = None
         self._queries = self._writes = Runner()
 
     def open(self) -> None:
@@ -50,7 +50,8 @@ class Store:
                 raise DatabaseProblem(f"Cannot use {database.name}: its folder does not exist.")
             database.check()
             try:
-                if self._lock:
+                if database.path:
+                    self._lock = FileLock(f"{database.path}.lock", mode=0o600)
                     self._lock.acquire(timeout=0)
             except Timeout:
                 raise DatabaseProblem(f"Cannot use {database.name}: another server is running on it.") from None
@@ -80,6 +81,7 @@ class Store:
         self.database.engine.dispose()
         if self._lock:
             self._lock.release()
+            self._lock = None
 
     def claim_live_tables(self) -> list[TableRecord]:
         with self.database.reporting_problems(), self.database.transaction(writes=True) as db:

@@ -152,16 +152,19 @@ class BatchWriter:
             schools = dict(self.execute(accounts + self._on_postgres(" FOR NO KEY UPDATE"), a, b).fetchall())
             if len(schools) < 2:
                 return None
-            current = "SELECT account, rating FROM ratings WHERE rules = ? AND account IN (?, ?)"
-            before = {a: elo.START, b: elo.START} | dict(self.execute(current, game.terms.rules, a, b).fetchall())
+            a_rating, b_rating = self._rating(a, game.terms.rules), self._rating(b, game.terms.rules)
             won, lost, drew = (int(outcome.winner == seat) for seat in (0, 1, None))
-            change = elo.change(before[a], before[b], won + drew / 2)
-            a_rating, b_rating = before[a] + change, before[b] - change
+            change = elo.change(a_rating, b_rating, won + drew / 2)
+            a_rating, b_rating = a_rating + change, b_rating - change
             self.execute(_RATE, a, game.terms.rules, a_rating, won, lost, drew, schools[a])
             self.execute(_RATE, b, game.terms.rules, b_rating, lost, won, drew, schools[b])
             rated = "UPDATE games SET a_rating = ?, b_rating = ?, a_change = ? WHERE id = ?"
             self.execute(rated, a_rating, b_rating, change, game.id)
         return Rating(a_rating, change), Rating(b_rating, -change)
+
+    def _rating(self, account: int, rules: str) -> int:
+        rows = self.execute("SELECT rating FROM ratings WHERE account = ? AND rules = ?", account, rules).fetchall()
+        return int(rows[0][0]) if rows else elo.START
 
 
 def _seat_values(seat: SeatRecord) -> tuple[object, ...]:

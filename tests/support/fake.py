@@ -1,0 +1,251 @@
+"""The whole server on a fake clock: real protocol, core and database, with fake transports and no threads."""
+
+import json
+from random import Random
+
+from twisted.internet.address import IPv4Address
+from twisted.internet.defer import Deferred, fail, succeed
+from twisted.internet.task import Clock
+from twisted.internet.testing import StringTransport
+
+from tests.support.lines import PASSWORD, head
+from tictactoe_tw.bots.peer import BotFactory
+from tictactoe_tw.core.accounts import Accounts
+from tictactoe_tw.core.lobby import Lobby
+from tictactoe_tw.core.terms import Settings, Wish
+from tictactoe_tw.dialects.lan_json import LanJsonDialect
+from tictactoe_tw.dialects.omok import OmokDialect
+from tictactoe_tw.dialects.text.dialect import TextDialect
+from tictactoe_tw.net.connection import Shared
+from tictactoe_tw.net.gate import Gate
+from tictactoe_tw.net.lines import GameProtocol
+from tictactoe_tw.storage.database import Database
+from tictactoe_tw.storage.schema import metadata
+from tictactoe_tw.storage.store import Store
+from tictactoe_tw.storage.writer import BatchWriter
+
+
+class QuickPasswords:
+    def __init__(self):
+        self.hashes = 0
+        self.held = None
+        """Set to a list to make verifying wait; it then gathers the calls that finish each."""
+
+    def hash(self, password):
+        self.hashes += 1
+        return succeed(password[::-1])
+
+    def verify(self, password, password_hash):
+        self.hashes += 1
+        if self.held is None:
+            return succeed(password[::-1] == password_hash)
+        result = Deferred()
+        self.held.append(lambda: result.callback(password[::-1] == password_hash))
+        return result
+
+
+class FakePool:
+    def __init__(self):
+        self.searches = []
+        self.submit = self.searches.append
+        self.is_full = False
+
+    def has_room(self):
+        return not self.is_full
+
+    def cancel(self, search):
+        if search in self.searches:
+            self.searches.remove(search)
+
+    def answer(self):
+        search = self.searches.pop(0)
+        search.found(*search.board.legal_moves()[0])
+
+
+class FaultyWriter:
+    def __init__(self, store):
+        self._store = store
+        self.is_down = False
+        self.loses_answers = False
+        """Commits go through, but look as if they had failed."""
+        self.commits = 0
+
+    def write(self, batch):
+        if self.is_down:
+            return fail(OSError("disk full"))
+        self.commits += 1
+        result = self._store.write(batch)
+        return result.addCallback(lambda _: fail(OSError("no answer"))) if self.loses_answers else result
+
+
+class World:
+    def __init__(self, location="memory", seed=0, max_connections=10_000, max_per_address=256, **settings):
+        self._settings = Settings(**settings)
+        self._limits = max_connections, max_per_address
+        self._rng = Random(seed)
+        self.clock = Clock()
+        self.database = Database(location)
+        self.store = Store(self.database, BatchWriter(self.database, self.clock.seconds), self.clock.seconds)
+        if location == "memory":
+            metadata.create_all(self.database.engine)
+        else:
+            self.store.open()
+        self.restart()
+
+    def restart(self, downtime=0):
+        """As after kill -9: timers, connections and unwritten batches are gone, and the database remains."""
+        self.clock.calls.clear()
+        self.clock.advance(downtime)
+        self.passwords, self.pool, self.writer = QuickPasswords(), FakePool(), FaultyWriter(self.store)
+        accounts = Accounts(self.clock, self.store, self.passwords)
+        self.lobby = Lobby(self._settings, self.clock, self._rng, self.writer, accounts, BotFactory(self.pool))
+        self.shared = Shared(self.lobby, Gate(*self._limits))
+        for table in self.store.claim_live_tables():
+            self.lobby.restore(table)
+        self.advance(0)
+
+    def advance(self, seconds):
+        """One timer at a time, so that each sees its own moment."""
+        end = self.clock.seconds() + seconds
+        while self.clock.calls and (due := min(call.getTime() for call in self.clock.calls)) <= end + 1e-9:
+            self.clock.advance(max(due - self.clock.seconds(), 0))
+        self.clock.advance(max(end - self.clock.seconds(), 0))
+
+    def query(self, sql):
+        with self.database.transaction(writes=False) as db:
+            return [tuple(row) for row in db.exec_driver_sql(sql)]
+
+    def connect(self, host="127.0.0.1"):
+        return Terminal(self, TextDialect(self.shared.renderers, is_telnet=True), host)
+
+    def guest(self, host="127.0.0.1"):
+        client = self.connect(host)
+        client.name = client.heard()[0].split()[2]
+        return client
+
+    def member(self, name, verb="REGISTER"):
+        client = self.guest()
+        assert client.say(f"{verb} {name} {PASSWORD}", keep=True)[0] == f"USER {name}"
+        client.name = name
+        client.transport.unread = client.transport.unread.partition(b"\n")[2]
+        return client
+
+    def phone(self, rounds=3):
+        return App(self, LanJsonDialect(Wish("tictactoe", rounds, 60)), "127.0.0.1")
+
+    def omok_app(self):
+        return App(self, OmokDialect(), "127.0.0.1")
+
+    def pair(self, terms="", first=None, second=None):
+        """Two players with nothing unread, as (x, o)."""
+        first, second = first or self.guest(), second or self.guest()
+        first.say(f"JOIN {terms}")
+        second.say(f"JOIN {terms}")
+        first.heard()
+        return (first, second) if first.last["START"][0] == "x" else (second, first)
+
+
+class Transport(StringTransport):
+    def __init__(self, clock, protocol, host):
+        super().__init__(peerAddress=IPv4Address("TCP", host, 50000))
+        self._clock = clock
+        self._protocol = protocol
+        self.unread = b""
+        self.is_closed = self.was_aborted = self.is_stuck = False
+
+    def write(self, data):
+        assert not self.is_closed, f"written after closing: {data}"
+        self.unread += data
+
+    def loseConnection(self):
+        self.disconnecting = True
+        if not self.is_stuck:
+            self._clock.callLater(0, self.drop)
+
+    def abortConnection(self):
+        self.was_aborted = self.disconnecting = True
+        self._clock.callLater(0, self.drop)
+
+    def drop(self):
+        if not self.is_closed:
+            self.is_closed = True
+            self._protocol.connectionLost()
+
+
+class Peer:
+    def __init__(self, world, dialect, host):
+        self.world = world
+        self.protocol = GameProtocol(world.shared, dialect)
+        self.transport = Transport(world.clock, self.protocol, host)
+        self.protocol.makeConnection(self.transport)
+        world.advance(0)
+
+    @property
+    def is_closed(self):
+        return self.transport.is_closed
+
+    def feed(self, data):
+        """Arrives in the same turn of the reactor as whatever comes next."""
+        if not self.transport.disconnecting and not self.is_closed:
+            self.protocol.dataReceived(data)
+
+    def drop(self):
+        self.transport.drop()
+        self.world.advance(0)
+
+    def received(self):
+        self.world.advance(0)
+        data, self.transport.unread = self.transport.unread, b""
+        return data
+
+
+class Terminal(Peer):
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.last = {}
+        """The fields of the latest line with each keyword."""
+
+    def lines(self):
+        lines = self.received().decode(errors="ignore").split("\r\n")[:-1]
+        self.last |= {words[0]: words[1:] for words in map(str.split, map(head, lines)) if words}
+        return lines
+
+    def heard(self):
+        """What has come since the last look, without prose or display lines."""
+        return [head(line) for line in self.lines() if head(line)]
+
+    def say(self, line, keep=False):
+        self.feed(line.encode() + b"\r\n")
+        self.world.advance(0)
+        unread = self.transport.unread
+        heard = self.heard()
+        self.transport.unread = unread if keep else b""
+        return heard
+
+    def read(self, line):
+        """Like ``say``, but returns whole lines."""
+        self.feed(line.encode() + b"\r\n")
+        return self.lines()
+
+
+class App(Peer):
+    def heard(self):
+        return [json.loads(line) for line in self.received().splitlines()]
+
+    def say(self, message):
+        self.feed((message if isinstance(message, bytes) else json.dumps(message).encode()) + b"\n")
+        return self.heard()
+
+
+def play(mover, other, moves):
+    """Returns what the first and the second heard after the last move."""
+    players = mover, other
+    for index, (row, column) in enumerate(moves):
+        players[index % 2].feed(b"MOVE %d %d\r\n" % (row, column))
+        heard = mover.heard(), other.heard()
+        assert all(any(line.endswith(f" {row} {column}") for line in lines) for lines in heard), heard
+    return heard
+
+
+def keywords(heard):
+    return " ".join(line.split()[0] for line in heard)

@@ -1,0 +1,266 @@
+"""The real process: starting, refusing to start, terminals, and being killed."""
+
+import os
+import select
+import signal
+import socket
+import sqlite3
+import subprocess
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+from random import Random
+
+import pytest
+from twisted.internet.selectreactor import SelectReactor
+
+from tests.support.lines import PASSWORD, X_WINS
+from tests.support.real import BIN, HOST, TICTACTOE, Client, eventually, need, pair, play, unused_port
+from tictactoe_tw.service import use_steady_clock
+from tictactoe_tw.tap import Options
+
+
+def twistd(folder, *arguments):
+    argv = [BIN / "twistd", *map(str, arguments)]
+    return subprocess.run(argv, cwd=folder, capture_output=True, text=True, timeout=60)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        *(["--port", value] for value in ("65536", "telnet", "")),
+        *(["--move-time", value] for value in ("0", "-1", "nan", "inf", "soon")),
+        *(["--max-games", value] for value in ("0", "1.5")),
+        ["--grace", "-1"],
+        ["--json-rounds", "100"],
+        ["--rules", "chess"],
+        ["--interface", "everywhere"],
+        ["--origin", "example.org"],
+        ["--trusted-proxy", "nginx"],
+        ["--port", "off", "--json", "off", "--web", "off"],
+        ["--colour"],
+        ["--db"],
+    ],
+    ids=" ".join,
+)
+def test_a_bad_option_is_named_in_one_line(arguments):
+    with pytest.raises(SystemExit) as ending:
+        Options().parseOptions(arguments)
+    assert arguments[0] in ending.value.code
+    assert "\n" not in ending.value.code
+
+
+@pytest.mark.parametrize("mode", [["-n"], []], ids=["foreground", "daemon"])
+def test_what_cannot_start_ends_with_one_line(tmp_path, mode):
+    with socket.create_server((HOST, 0)) as taken:
+        for arguments, cause in [
+            (["--port", taken.getsockname()[1]], "Address already in use"),
+            (["--port", "pigeon:1"], "pigeon"),
+            (["--port", f"ssl:0:interface={HOST}:privateKey=missing.pem"], "missing.pem"),
+            (["--port", 0, "--db", tmp_path / "no" / "games.db"], "folder does not exist"),
+        ]:
+            result = twistd(tmp_path, *mode, "tictactoe", "--json", "off", "--web", "off", *arguments)
+            [line] = (result.stdout + result.stderr).splitlines()
+            assert (result.returncode, cause in line) == (1, True)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_as_a_daemon_on_several_listeners(tmp_path):
+    port, path, elsewhere = unused_port(), tmp_path / "s", tmp_path / "run"
+    elsewhere.mkdir()
+    listeners = ["--port", port, "--port", f"unix:{path}", "--json", "off", "--web", "off"]
+    assert twistd(tmp_path, "--rundir", elsewhere, "tictactoe", *listeners).returncode == 0
+    [pidfile] = tmp_path.rglob("twistd.pid")
+    try:
+        local = socket.socket(socket.AF_UNIX)
+        local.connect(str(path))
+        x, o = pair(Client(local), Client(socket.create_connection((HOST, port))))
+        play(x, o, X_WINS)
+    finally:
+        os.kill(int(pidfile.read_text()), signal.SIGTERM)
+    assert x.until("BYE") == ["restart"]
+    eventually(lambda: not pidfile.exists())
+    log = next(tmp_path.rglob("twistd.log")).read_text()
+    assert all(text in log for text in (f"telnet {HOST} {port}", "--interface 0.0.0.0", f"{tmp_path}/tictactoe.db"))
+    assert "Traceback" not in log
+
+
+def test_setting_the_time_fires_no_timer(monkeypatch):
+    reactor, fired = SelectReactor(), []
+    reactor.seconds = lambda: time.time()
+    use_steady_clock(reactor)
+    reactor.callLater(600, fired.append, "too soon")
+    reactor.callLater(0, fired.append, "due")
+    tomorrow = time.time() + 86400
+    monkeypatch.setattr(time, "time", lambda: tomorrow)
+    reactor.runUntilCurrent()
+    assert fired == ["due"]
+
+
+def test_the_version():
+    assert subprocess.check_output([TICTACTOE, "--version"], text=True).startswith("tictactoe-tw 1.")
+
+
+class Screen:
+    """A program on a pseudo-terminal."""
+
+    def __init__(self, argv):
+        self._terminal, far_end = os.openpty()
+        self._process = subprocess.Popen(argv, stdin=far_end, stdout=far_end, stderr=far_end, start_new_session=True)
+        os.close(far_end)
+        self.shown = self._unseen = b""
+
+    def type(self, keys):
+        os.write(self._terminal, keys.encode())
+
+    def see(self, text):
+        while text.encode() not in self._unseen:
+            assert select.select([self._terminal], [], [], 20)[0], self.shown
+            data = os.read(self._terminal, 4096)
+            self.shown += data
+            self._unseen += data
+        self._unseen = self._unseen.partition(text.encode())[2]
+
+    def close(self):
+        self._process.kill()
+        self._process.wait()
+        os.close(self._terminal)
+
+
+@pytest.mark.parametrize("command", ["telnet", "nc", "busybox telnet", "plink -batch -telnet"])
+def test_a_game_and_a_rematch_in_a_real_terminal(serve, command):
+    program, *flags = command.split()
+    program = need(program)
+    server = serve()
+    target = ["-P", str(server.port), HOST] if "plink" in command else [HOST, str(server.port)]
+    with closing(Screen([program, *flags, *target])) as screen:
+        screen.see("like 2 2.")
+        screen.type("register ada\r")
+        screen.see("Password: ")
+        time.sleep(0.3)  # The client turns its echo off just after it shows the prompt.
+        screen.type(f"{PASSWORD}x\x7f\r")
+        screen.see("USER ada")
+        assert (PASSWORD.encode() in screen.shown) == (command == "nc")
+        screen.type("join omok\r")
+        screen.see("WAIT")
+        other = server.guest()
+        other.send("JOIN omok")
+        for column in range(1, 6):
+            screen.see("TURN")
+            screen.type(f"1 {column}\r")
+            if other.until("TURN", "LOSE") == ["60"]:
+                other.send(f"2 {column}")
+        screen.see("You win!")
+        screen.type("y\r")
+        other.ask("y", "TURN")
+        screen.see("You are o")
+    server.member("ada", "LOGIN").until("HOLD")
+
+
+def resume_both(server, *old):
+    clients = [server.guest() for _ in old]
+    for client, previous in zip(clients, old, strict=True):
+        client.last["TOKEN"] = previous.last["TOKEN"]
+        client.send(f"SET board line\r\nRESUME {previous.last['TOKEN'][0]}")
+    for client in clients:
+        client.until("TURN", "HOLD")
+    return clients
+
+
+def test_no_announced_move_is_lost_to_repeated_kills_with_moves_in_flight(serve, location):
+    server, rng = serve("--db", location, "--grace", "0"), Random(4)
+    # In this order nobody ever makes five.
+    script = [
+        (row, column + half) for row in range(1, 12) for column in (1, 2, 5, 6) for half in (0, 2)[:: (-1) ** row]
+    ]
+    tables = [pair(server.guest(), server.guest(), "omok") for _ in range(10)]
+    plies = [0] * len(tables)
+    for _ in range(4):
+        for _ in range(3):
+            for index, players in enumerate(tables):
+                play(*(players if plies[index] % 2 == 0 else players[::-1]), [script[plies[index]]])
+                plies[index] += 1
+        for index, players in enumerate(tables):
+            players[plies[index] % 2].send("MOVE {} {}".format(*script[plies[index]]))
+        time.sleep(rng.random() / 500)
+        server.kill()
+        heard = [any(line.startswith("MOVED") for c in players for line in c.read_to_end()) for players in tables]
+        server.start()
+        tables = [resume_both(server, *players) for players in tables]
+        for index, (x, _) in enumerate(tables):
+            stored = 121 - x.last["BOARD"][0].count(".")
+            assert plies[index] + heard[index] <= stored <= plies[index] + 1
+            plies[index] = stored
+    assert min(plies) >= 12
+
+
+def sit_out_an_outage(server, begin, end):
+    x, o = pair(server.member("ada"), server.member("bob"), "time=3")
+    begin()
+    try:
+        x.ask("MOVE 1 1", "PAUSED", "MOVED")
+        assert (x.keyword, o.until("PAUSED")) == ("PAUSED", [])
+        assert server.guest().ask("JOIN", "ERR") == ["unavailable"]
+        assert server.request("GET", "/healthz").status == 503
+        time.sleep(3)
+    finally:
+        end()
+    assert x.until("MOVED") == o.until("MOVED") == ["x", "1", "1"]
+    play(o, x, X_WINS[1:])
+    assert x.until("RATING") == ["1510", "+10"]
+    assert x.ask("TOP", "RANK") == ["1", x.name, "1510"]
+
+
+def test_postgres_is_stopped_and_started_in_mid_game(serve, postgres):
+    server = serve("--db", postgres.new_database().replace("tests@", "tests:hunter2@"))
+    sit_out_an_outage(server, postgres.stop, postgres.start)
+    assert "hunter2" not in server.log
+
+
+def test_sqlite_is_locked_in_mid_game(serve, tmp_path):
+    server = serve()
+    with closing(sqlite3.connect(tmp_path / "tictactoe.db")) as intruder:
+        sit_out_an_outage(server, lambda: intruder.execute("BEGIN IMMEDIATE"), intruder.rollback)
+
+
+def test_the_disk_is_full_in_mid_game(serve):
+    prlimit = need("prlimit")
+    server = serve()
+
+    def limit_files_to(size):
+        subprocess.run([prlimit, f"--pid={server.process.pid}", f"--fsize={size}:"], check=True)
+
+    # The log is smaller than the limit, and the database's files are larger.
+    sit_out_an_outage(server, lambda: limit_files_to(8192), lambda: limit_files_to("unlimited"))
+
+
+def search_processes(server):
+    children = Path(f"/proc/{server.process.pid}/task/{server.process.pid}/children")
+    if not children.exists():
+        pytest.skip("this system does not list a process's children in /proc")
+    return [int(pid) for pid in children.read_text().split()]
+
+
+def is_running(pid):
+    with suppress(FileNotFoundError):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    return False
+
+
+def test_a_search_process_is_replaced_and_never_outlives_the_server(serve):
+    server = serve()
+    person = server.guest()
+    person.ask("BOT omok hard", "TURN")
+    person.ask("6 6", "HOLD")
+    [first] = eventually(lambda: search_processes(server))
+    os.kill(first, signal.SIGKILL)
+    person.until("TURN")
+    [second] = search_processes(server)
+    assert second != first
+
+    person.ask("1 1", "HOLD")
+    server.kill()
+    eventually(lambda: not is_running(second))
+    server.start()
+    [person] = resume_both(server, person)
+    assert person.until("MOVED")[0] == "o"

@@ -1,0 +1,231 @@
+"""The HTTP API, WebSockets, proxies and TLS, against a real server."""
+
+import http.client
+import json
+import socket
+import ssl
+from contextlib import closing
+from urllib.parse import quote
+
+import pytest
+import trustme
+from sgfmill import sgf_grammar
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from tests.support.lines import X_MAKES_FIVE, X_WINS
+from tests.support.real import HOST, Client, authorization, eventually, pair, play, unused_port
+
+
+def websocket(server, path, **options):
+    return connect(f"ws://{HOST}:{server.web}{path}", proxy=None, **options)
+
+
+def answer(server, *request):
+    response = server.request(*request)
+    return response.status, response.text
+
+
+def sign_up(server, name, headers, school="Hill"):
+    path = f"/user/signup/email/{quote(name)}@example.org/nickname/{quote(name)}/school/{quote(school, safe='')}"
+    return answer(server, "POST", path, headers)
+
+
+def test_accounts_need_their_owner(serve, location):
+    server = serve("--db", location)
+    ada, path = authorization("아다"), f"/user/email/{quote('아다')}@EXAMPLE.org"
+    assert sign_up(server, "아다", ada, "A/B <i>") == sign_up(server, "bob", authorization("bob")) == (200, "0")
+    assert sign_up(server, "BOB", authorization("BOB")) == (400, "1")
+    for name, password, school, cause in [
+        ("guest-1", "long enough", "Hill", "reserved"),
+        ("cy", "short", "Hill", "password"),
+        ("cy", "long enough", "Hi\r\nll\0", "control characters"),
+    ]:
+        status, text = sign_up(server, name, authorization(name, password), school)
+        assert (status, cause in text) == (422, True)
+
+    for headers in (
+        {},
+        authorization("bob"),
+        authorization("아다", "a guess"),
+        authorization("\0"),
+        {"Authorization": "?"},
+    ):
+        refusals = {answer(server, method, path, headers) for method in ("GET", "DELETE")}
+        assert refusals == {answer(server, "GET", "/user/email/nobody@example.org", {})}
+    assert server.request("GET", path).getheader("WWW-Authenticate").startswith("Basic")
+    assert json.loads(server.request("GET", path, ada).text) == [
+        {"email": "아다@example.org", "nickname": "아다", "school": "A/B <i>", "elo_rating": 1500}
+    ]
+    assert answer(server, "GET", path.replace("/email", "/login/email"), ada) == (200, "YES")
+    assert answer(server, "DELETE", path.replace("/email", "/delete/email"), ada) == (200, "YES")
+    guesses = [server.request("GET", "/user/email/bob@example.org", authorization("bob", "no")) for _ in range(6)]
+    assert [guess.status for guess in guesses] == [401] * 5 + [429]
+    assert answer(server, "GET", "/leaderboard/school/%00") == (404, "NO")
+
+
+def test_open_accounts(serve):
+    server = serve("--open-accounts")
+    assert sign_up(server, "ada", {}) == sign_up(server, "bob", authorization("bob")) == (200, "0")
+    assert answer(server, "GET", "/user/login/email/cy@example.org") == (404, "NO")
+    assert answer(server, "GET", "/user/login/email/ada@example.org") == (200, "YES")
+    assert server.request("GET", "/user/email/bob@example.org").status == 401
+    assert server.guest().ask("LOGIN ada anything at all", "ERR") == ["auth"]
+    with pytest.raises(InvalidStatus, match="401"), websocket(server, "/websockets?nickname=bob"):
+        pass
+    with websocket(server, "/websockets?nickname=ada"):
+        assert server.guest().ask("JOIN omok", "START")[1] == "ada"
+
+
+def test_an_omok_app_plays_a_rated_game_against_telnet(serve):
+    server = serve()
+    for name in "newcomer", "ada":
+        sign_up(server, name, authorization(name))
+    bob = server.member("bob")
+    bob.ask("JOIN omok", "WAIT")
+    with websocket(server, "/websockets?elo_rating=9&nickname=bob", additional_headers=authorization("ada")) as app:
+        game = json.loads(app.recv(20))["gameId"]
+        for index, (row, column) in enumerate(X_MAKES_FIVE):
+            if index % 2:
+                app.send(json.dumps({"gameId": game, "player": 2, "row": row - 1, "col": column - 1}))
+            else:
+                bob.send(f"{row} {column}")
+            result = json.loads(app.recv(20))
+        assert (result["moveResult"], result["newRating"]) == ({"player": 1, "row": 7, "col": 7, "status": 1}, 1490)
+        with pytest.raises(ConnectionClosed, match="1000"):
+            app.recv(20)
+
+    def leaders(path):
+        return [(row["nickname"], row["elo_rating"]) for row in json.loads(server.request("GET", path).text)]
+
+    assert leaders("/leaderboard") == [("bob", 1510), ("ada", 1490), ("newcomer", 1500)]
+    assert leaders("/leaderboard/school/hILL") == [("ada", 1490), ("newcomer", 1500)]
+    assert {rating for _, rating in leaders("/leaderboard?rules=renju")} == {1500}
+    metrics = server.request("GET", "/metrics").text
+    assert all(line in metrics for line in ("tictactoe_moves_total 9.0", 'results_total{reason="line"} 1.0'))
+
+
+def test_a_finished_game_as_json_and_as_sgf(serve):
+    server = serve()
+    ada, minjun = pair(server.member("ada"), server.member("민준"), "omok rounds=3")
+    path = f"/games/{ada.last['GAME'][0]}"
+    play(ada, minjun, X_MAKES_FIVE)
+    play(minjun, ada, [(1, 11)])
+    assert server.request("GET", path).status == 404
+    ada.ask("RESIGN", "LOSE")
+
+    game = json.loads(server.request("GET", path).text)
+    assert (game["players"], game["winner"], game["reason"]) == (["ada", "민준"], "민준", "resign")
+    assert [(round["x"], [*map(tuple, round["moves"])]) for round in game["rounds"]] == [
+        ("ada", X_MAKES_FIVE),
+        ("민준", [(1, 11)]),
+    ]
+    first, second = (
+        tree.sequence for tree in sgf_grammar.parse_sgf_collection(server.request("GET", f"{path}.sgf").text.encode())
+    )
+    assert [first[0][key] for key in ("GM", "SZ", "PB", "RE")] == [[b"4"], [b"11"], [b"ada"], [b"B+"]]
+    assert first[1:3] == [{"B": [b"dd"]}, {"W": [b"ai"]}]
+    assert (second[0]["PB"], second[0]["RE"], second[1:]) == (["민준".encode()], [b"B+R"], [{"B": [b"ka"]}])
+
+
+def test_every_error_is_a_status_with_a_cause(serve):
+    server = serve("--origin", "HTTPS://Games.example.org:443/")
+    for status, *request in [
+        (404, "GET", "/nothing"),
+        (404, "GET", "/static/..%2Froutes.py"),
+        (404, "GET", "/games/%00"),
+        (400, "GET", "/leaderboard/school/%ff"),
+        (422, "GET", "/leaderboard?rules=chess"),
+        (405, "PUT", "/healthz"),
+        (426, "GET", "/play"),
+        (413, "POST", "/healthz", {}, b"a" * 4097),
+        (413, "POST", "/healthz", {}, iter([b"a" * 3000] * 2)),
+        (405, "POST", "/healthz", {}, b"a" * 4096),
+        (400, "GET", "/", {"Content-Length": "minus one"}),
+        (403, "DELETE", "/user/email/a@b", {"Origin": "https://elsewhere.example"}),
+        (403, "DELETE", "/user/email/a@b", {"Origin": "null"}),
+        (401, "DELETE", "/user/email/a@b", {"Origin": "https://games.example.org"}),
+        (401, "DELETE", "/user/email/a@b", {"Origin": f"http://{HOST}:{server.web}"}),
+        (403, "GET", "/metrics", {"X-Forwarded-For": "192.0.2.1"}),
+    ]:
+        response = server.request(*request)
+        assert (response.status, len(response.text.split()) > 2) == (status, True), request
+    page = server.request("GET", "/")
+    assert "default-src 'none'" in page.getheader("Content-Security-Policy")
+    assert server.request("HEAD", "/", {"If-None-Match": page.getheader("ETag")}).status == 304
+
+
+def test_the_text_protocol_over_a_websocket(serve):
+    server = serve()
+    with pytest.raises(InvalidStatus, match="403"), websocket(server, "/play", origin="http://elsewhere.example"):
+        pass
+    with websocket(server, "/play") as browser:
+        browser.recv(20)
+        for message, reply in [
+            ("REGISTER ada", " Password: "),
+            ("long enough\n", "\r\nUSER ada"),
+            ("PING".ljust(1025), "ERR too-long"),
+            ("PING".ljust(4096), "ERR too-long"),
+            ("JOIN\nQUIT", "ERR syntax"),
+            (["PI", "NG"], "PONG"),
+        ]:
+            browser.send(message)
+            assert browser.recv(20).startswith(reply)
+        for seconds in range(1, 51):
+            server.member(f"{seconds:030}").ask(f"JOIN freestyle rounds=99 time={seconds} rated=no", "WAIT")
+        browser.send("LIST")
+        first, second = browser.recv(20), browser.recv(20)
+        assert (first[-2:], second[-5:], (first + second).count("OPEN")) == ("\r\n", "END\r\n", 50)
+        browser.send(["a" * 100] * 41)
+        with pytest.raises(ConnectionClosed, match="1009"):
+            browser.recv(20)
+    eventually(lambda: "tictactoe_connections 1.0" in server.request("GET", "/metrics").text)
+
+
+def test_limits_see_the_real_client_behind_a_proxy(serve):
+    behind = unused_port()
+    listener = f"haproxy:tcp:{behind}:interface={HOST}"
+    server = serve("--max-per-address", "1", "--trusted-proxy", "127.0.0.0/8", "--port", listener)
+
+    def through_haproxy(address):
+        client = server.connect(behind)
+        client.send(f"PROXY TCP4 {address} {HOST} 40000 {behind}")
+        return client.read().split()[0]
+
+    def through_a_web_proxy(hops):
+        with websocket(server, "/play", additional_headers={"X-Forwarded-For": hops}) as browser:
+            return browser.recv(20).split()[0]
+
+    assert [through_haproxy(f"192.0.2.{n}") for n in (1, 1, 2)] == ["WELCOME", "BUSY", "WELCOME"]
+    assert through_a_web_proxy("192.0.2.9, 192.0.2.1") == "BUSY"
+    assert through_a_web_proxy("192.0.2.1, 192.0.2.9, 127.0.0.5") == "WELCOME"
+    assert server.request("GET", "/metrics", {"X-Forwarded-For": "192.0.2.9"}).status == 403
+
+
+def test_tls_on_every_listener_with_the_whole_chain(serve, tmp_path):
+    root = trustme.CA()
+    certificate = root.create_child_ca().issue_cert(HOST)
+    certificate.private_key_pem.write_to_path(tmp_path / "key.pem")
+    (tmp_path / "fullchain.pem").write_bytes(b"".join(pem.bytes() for pem in certificate.cert_chain_pems))
+    ports = {name: unused_port() for name in ("port", "json", "web")}
+    endpoint = f"ssl:{{}}:interface={HOST}:privateKey=key.pem:certKey=fullchain.pem"
+    server = serve(*(word for name, port in ports.items() for word in (f"--{name}", endpoint.format(port))))
+    context = ssl.create_default_context()
+    root.configure_trust(context)
+
+    def secure(name):
+        return Client(context.wrap_socket(socket.create_connection((HOST, ports[name]), 20), server_hostname=HOST))
+
+    x, o = pair(secure("port"), server.guest())
+    play(x, o, X_WINS)
+    x.send("AGAIN n")
+    assert x.read_to_end()[-1] == o.read_to_end()[-1] != ""
+    with closing(http.client.HTTPSConnection(HOST, ports["web"], context=context)) as https:
+        https.request("GET", "/healthz")
+        assert https.getresponse().status == 200
+    with connect(f"wss://{HOST}:{ports['web']}/play", ssl=context, proxy=None) as browser:
+        browser.send("JOIN rounds=3 time=60")
+        assert json.loads(secure("json").read())["message_type"] == "game_start"
+    in_the_clear = server.connect(ports["port"])
+    in_the_clear.send("PING")
+    assert "WELCOME" not in "".join(in_the_clear.read_to_end())
