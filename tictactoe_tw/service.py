@@ -22,6 +22,7 @@ from tictactoe_tw.core.terms import Settings, Wish
 from tictactoe_tw.dialects.lan_json import LanJsonDialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
 from tictactoe_tw.net.connection import Shared
+from tictactoe_tw.net.fast_paths import poll_without_log_context
 from tictactoe_tw.net.gate import Gate, raise_descriptor_limit
 from tictactoe_tw.net.lines import GameFactory
 from tictactoe_tw.net.listen import how_to_connect, is_loopback_only, listen
@@ -44,6 +45,8 @@ log = Logger(namespace="tictactoe")
 _LAN_JSON_SECONDS = 60
 _HASHING_THREADS = 2
 _PULSE_SECONDS = 0.5
+_YOUNG_OBJECTS = 10_000
+"""More than a batch of moves holds, so that those alone start no garbage collection."""
 _LAST_COMMIT_SECONDS = 3
 
 
@@ -66,6 +69,7 @@ class GameService(Service):
 
     def __init__(self, reactor: Any, options: Options) -> None:
         use_steady_clock(reactor)
+        poll_without_log_context(reactor)
         self._reactor = reactor
         self._pool = Pool(reactor)
         self._node: Node | None = None
@@ -126,6 +130,7 @@ class GameService(Service):
                     self._lobby.restore(table)
         self._store.start_threads(self._reactor)
         gc.freeze()  # What start-up loaded stays for good, and walking it would lengthen every full collection.
+        gc.set_threshold(_YOUNG_OBJECTS)
         self._pulse(self._reactor.seconds())
         self._report()
 

@@ -17,7 +17,8 @@ class Audience:
     def tell_everyone(self, event: events.Event) -> None:
         """All get the same object, one after another, so that a dialect encodes it once."""
         for seat in self.seats:
-            seat.send(event)
+            if seat.player is not None:
+                seat.player.peer.send(event)
         for spectator in self.spectators:
             spectator.peer.send(event)
 
@@ -37,10 +38,10 @@ class Audience:
         self.tell_everyone(events.Position(game.board, "round"))
 
     def round_ended(self, game: Game) -> None:
-        last_mover = Outcome(1 - game.mover if game.board.winner else None, "line")
         for seat in self.seats:
+            verdict = "draw" if not game.board.winner else "lose" if seat.index == game.mover else "win"
             yours, theirs = game.scores[seat.index], game.scores[1 - seat.index]
-            seat.send(events.RoundEnded(game.round, game.terms.rounds, last_mover.verdict(seat.index), yours, theirs))
+            seat.send(events.RoundEnded(game.round, game.terms.rounds, verdict, yours, theirs))
 
     def game_ended(self, outcome: Outcome, ratings: tuple[Rating, Rating] | None) -> None:
         for seat in self.seats:

@@ -63,7 +63,7 @@ class Place(Protocol):
 
 class Player:
     __slots__ = (
-        "_backlog", "_catching_up", "_working", "address", "guest_name", "is_gone", "is_watching", "kind", "lobby",
+        "_catching_up", "_working", "address", "backlog", "guest_name", "is_gone", "is_watching", "kind", "lobby",
         "peer", "place", "profile", "stays",
     )  # fmt: skip
 
@@ -77,7 +77,7 @@ class Player:
         self.profile = Profile(name)
         self.place: Place | None = None
         self.stays = self.is_gone = self.is_watching = False
-        self._backlog: list[Command] = []
+        self.backlog: list[Command] = []
         self._working = self._catching_up = False
 
     @property
@@ -89,9 +89,9 @@ class Player:
     def handle(self, command: Command) -> None:
         """Obey now, or once everything before this command has been answered."""
         place = self.place
-        if self._backlog or self._working or (place is not None and place.is_busy):
-            self._backlog.append(command)
-            if len(self._backlog) > MAX_BACKLOG:
+        if self.backlog or self._working or (place is not None and place.is_busy):
+            self.backlog.append(command)
+            if len(self.backlog) > MAX_BACKLOG:
                 self.dismiss("flood")
         elif not (place is not None and isinstance(command, TableCommand) and place.handle(command)):
             self._obey(command)
@@ -99,7 +99,7 @@ class Player:
     def disconnect(self) -> None:
         if not self.is_gone:
             self.is_gone = True
-            self._backlog.clear()
+            self.backlog.clear()
             self.leave_place(Departure.DISCONNECTED)
             self.lobby.forget(self)
             self.peer.close()
@@ -126,12 +126,12 @@ class Player:
             self.peer.send(events.InLobby())
 
     def catch_up(self) -> None:
-        if not self._backlog or self._catching_up:
+        if not self.backlog or self._catching_up:
             return
         self._catching_up = True
         try:
-            while self._backlog and not self._working and not (self.place and self.place.is_busy):
-                command = self._backlog.pop(0)
+            while self.backlog and not self._working and not (self.place and self.place.is_busy):
+                command = self.backlog.pop(0)
                 if not (self.place and isinstance(command, TableCommand) and self.place.handle(command)):
                     self._obey(command)
         finally:

@@ -277,7 +277,7 @@ class Table:
     @staticmethod
     def _let_players_catch_up(players: list[Player | None]) -> None:
         for player in players:
-            if player is not None:
+            if player is not None and player.backlog:
                 player.catch_up()
 
     # Clocks

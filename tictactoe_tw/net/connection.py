@@ -1,6 +1,7 @@
 """The peer that stands for a socket, whatever its framing and dialect, and the limits on what that socket may do."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -38,7 +39,8 @@ class Shared:
 
 
 class Framing(Protocol):
-    def send_bytes(self, data: bytes) -> None: ...
+    @property
+    def send_bytes(self) -> Callable[[bytes], None]: ...
 
     def close_gracefully(self) -> None: ...
 
@@ -46,8 +48,8 @@ class Framing(Protocol):
 @implementer(IPushProducer)
 class Connection:
     __slots__ = (
-        "_active_at", "_address", "_charged_at", "_countdown", "_credit", "_dialect", "_framing", "_output",
-        "_player", "_shared", "_transport", "_unread", "is_closing",
+        "_active_at", "_address", "_charged_at", "_countdown", "_credit", "_dialect", "_framing", "_now",
+        "_output", "_player", "_shared", "_transport", "_turn", "_unread", "is_closing",
     )  # fmt: skip
 
     def __init__(self, shared: Shared, framing: Framing, transport: ITCPTransport, dialect: Dialect) -> None:
@@ -60,7 +62,9 @@ class Connection:
         self._output = b""
         self._unread: int | None = None
         self._credit: float = BURST
-        self._charged_at = self._active_at = shared.lobby.clock.seconds()
+        self._now = shared.lobby.clock.seconds
+        self._turn = shared.lobby.turn
+        self._charged_at = self._active_at = self._now()
         self._countdown = Countdown(shared.lobby.clock, self._time_is_up)
         self.is_closing = False
 
@@ -99,7 +103,7 @@ class Connection:
 
     def charge(self, lines: int) -> bool:
         """Count input against the rate limit. False if the connection is to hear no more."""
-        now = self._shared.lobby.clock.seconds()
+        now = self._now()
         credit = self._credit + (now - self._charged_at) * LINES_A_SECOND
         self._credit = (credit if credit < BURST else BURST) - lines
         self._charged_at = now
@@ -119,20 +123,22 @@ class Connection:
     # What the core calls
 
     def send(self, event: events.Event) -> None:
-        kind = type(event)
-        if kind is events.Moved:
+        if type(event) is events.Moved:
             if self._player and not self._player.is_watching:
                 self._credit = BURST
-        elif kind is events.InLobby:
-            self._active_at = self._shared.lobby.clock.seconds()
-        elif isinstance(event, events.Refused):
+        elif type(event) is events.InLobby:
+            self._active_at = self._now()
+        elif type(event) is events.Refused:
             self._shared.refusals[event.code] += 1
-        self.write(self._dialect.encode(event))
+        if self._output and not self.is_closing:
+            self._output += self._dialect.encode(event)
+        else:
+            self.write(self._dialect.encode(event))
 
     def close(self) -> None:
         if not self.is_closing:
             self.is_closing = True
-            self._shared.lobby.turn.add(self._finish_closing)
+            self._turn.add(self._finish_closing)
             # A graceful close waits for the peer to read, which it may never do.
             self._countdown.start(CLOSE_SECONDS)
 
@@ -143,8 +149,10 @@ class Connection:
         if not data or self.is_closing:
             return
         if not self._output:
-            turn = self._shared.lobby.turn
-            (turn.add_chore if self._player and self._player.is_watching else turn.add)(self._flush)
+            if self._player and self._player.is_watching:
+                self._turn.add_chore(self._flush)
+            else:
+                self._turn.add(self._flush)
         self._output += data
 
     def _flush(self) -> None:
@@ -180,7 +188,7 @@ class Connection:
         """The transport also reports this as a lost connection."""
 
     def _time_is_up(self) -> None:
-        left = self._active_at + IDLE_SECONDS - self._shared.lobby.clock.seconds()
+        left = self._active_at + IDLE_SECONDS - self._now()
         if self.is_closing or self._player is None or (self._unread or 0) > MAX_UNREAD:
             self._abort()
         elif self._player.place:

@@ -21,6 +21,8 @@ from tictactoe_tw.net.telnet import IAC, TelnetFilter
 
 # A web page can make a browser POST commands to this port. Nothing after the request line may run.
 _HTTP_REQUEST = re.compile(rb"(GET|HEAD|POST|PUT|DELETE|OPTIONS|PATCH|CONNECT|TRACE) (/|\S+ HTTP/)")
+# Nearly every read is this, and needs no filtering or buffering.
+_ONE_PLAIN_LINE = re.compile(rb"([ -~]{1,200})\r?\n").fullmatch
 _PROXY_HEADER_SECONDS = 0.1
 _CR = ord("\r")
 
@@ -36,11 +38,13 @@ class GameProtocol(LineReceiver):
         self._telnet = TelnetFilter() if isinstance(dialect, TextDialect) else None
         self._proxy_wait: Countdown | None = None
         self._after_cr = self._discarding = False
+        self._is_between_lines = True
         self._uncharged = 0
 
     def connectionMade(self) -> None:
         self._shared.gate.sockets += 1
         self._socket = cast(ITCPTransport, self.transport)
+        self.send_bytes = self._socket.write
         self._connection = Connection(self._shared, self, self._socket, self._dialect)
         if is_proxied(self.transport):
             # Twisted does not say when the header has come, and until then the peer is the proxy.
@@ -61,11 +65,18 @@ class GameProtocol(LineReceiver):
     def dataReceived(self, data: bytes) -> None:
         if self._proxy_wait:
             self._open()
+        if self._is_between_lines and (line := _ONE_PLAIN_LINE(data)):
+            self.lineReceived(line[1])
+        else:
+            self._receive_anything(data)
+
+    def _receive_anything(self, data: bytes) -> None:
         connection, telnet, size = self._connection, self._telnet, len(data)
         if telnet and (IAC in data or telnet.is_mid_command):
             data, answers = telnet.feed(data, cast(TextDialect, self._dialect).hides_input)
             connection.write(answers)
         data = self._unify_line_ends(data)
+        self._is_between_lines = data.endswith(b"\n") and not (self._after_cr or (telnet and telnet.is_mid_command))
 
         # Each line is charged as it is handled, which pays for a line's worth of bytes. The rest is charged here.
         uncharged = self._uncharged + size - data.count(b"\n") * (MAX_LINE + 2)
@@ -120,9 +131,6 @@ class GameProtocol(LineReceiver):
         self._shared.gate.sockets -= 1
         self._stop_waiting_for_proxy()
         self._connection.lost()
-
-    def send_bytes(self, data: bytes) -> None:
-        self._socket.write(data)
 
     def close_gracefully(self) -> None:
         self._socket.loseConnection()

@@ -12,6 +12,7 @@ from twisted.internet.interfaces import IListeningPort, IProtocolFactory
 from twisted.python.failure import Failure
 
 from tictactoe_tw.core.accounts import is_local
+from tictactoe_tw.net.fast_paths import EagerTransport
 
 BACKLOG = 4096
 
@@ -24,35 +25,6 @@ _SOCKET_OPTIONS = [
     (socket.IPPROTO_TCP, "TCP_KEEPCNT", 3),
     (socket.SOL_SOCKET, "SO_SNDBUF", 64 * 1024),  # Or the kernel holds megabytes for a peer that never reads.
 ]
-
-
-class EagerTransport(tcp.Server):
-    """Writes at once when nothing is queued.
-
-    The stock transport first asks the reactor whether it may, which costs two more system calls and a turn of the
-    loop for every message. This is the socket itself, underneath any TLS.
-    """
-
-    _is_queueing = False
-
-    def write(self, data: bytes) -> None:
-        if self.connected and not self._is_queueing:
-            try:
-                sent = self.socket.send(data)
-            except OSError:  # Full or broken; the stock path deals with both.
-                sent = 0
-            if sent == len(data):
-                return
-            data = data[sent:]
-        super().write(data)
-
-    def startWriting(self) -> None:
-        self._is_queueing = True
-        super().startWriting()
-
-    def stopWriting(self) -> None:
-        self._is_queueing = False
-        super().stopWriting()
 
 
 def listen(reactor: Any, description: str, interface: str, factory: IProtocolFactory) -> IListeningPort:

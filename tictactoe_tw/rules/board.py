@@ -23,11 +23,12 @@ class IllegalMove(ValueError):
 class Board:
     """An empty board for a rule set. Rows and columns count from 1, from the top left."""
 
-    __slots__ = ("_rules", "cells", "is_over", "last_move", "turn", "winner", "winning_line")
+    __slots__ = ("_rules", "cells", "is_over", "last_move", "size", "turn", "winner", "winning_line")
 
     def __init__(self, rules: str = "tictactoe") -> None:
         self._rules = rule_set(rules)
-        self.cells = "." * self._rules.size**2
+        self.size = self._rules.size
+        self.cells = "." * self.size**2
         self.turn = "x"
         self.last_move: Point | None = None
         self.is_over = False
@@ -56,10 +57,6 @@ class Board:
     def rules(self) -> str:
         return self._rules.name
 
-    @property
-    def size(self) -> int:
-        return self._rules.size
-
     def play(self, row: int, column: int) -> Board:
         """The board after the side to move takes this point. Raises :class:`IllegalMove`."""
         rules, cells, mark = self._rules, self.cells, self.turn
@@ -76,6 +73,7 @@ class Board:
 
         after = object.__new__(Board)
         after._rules = rules
+        after.size = size
         after.cells = f"{cells[:cell]}{mark}{cells[cell + 1 :]}"
         after.turn = "o" if mark == "x" else "x"
         after.last_move = (row, column)

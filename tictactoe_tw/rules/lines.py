@@ -1,15 +1,9 @@
 """Board geometry. A board is one string, row after row, so a line through it is a slice."""
 
 from functools import cache
-from typing import NamedTuple
 
-
-class Line(NamedTuple):
-    """A whole row, column or diagonal, seen from one of its cells."""
-
-    span: slice
-    cells: range
-    place: int
+Line = tuple[slice, range, int]
+"""A whole row, column or diagonal: its slice of the board, its cells, and the place among them of one cell."""
 
 
 @cache
@@ -27,7 +21,7 @@ def lines_through(size: int, length: int) -> tuple[tuple[Line, ...], ...]:
                 start = row * size + column
                 cells = range(start, start + count * step, step)
                 for place, cell in enumerate(cells):
-                    found[cell].append(Line(slice(start, cells.stop, step), cells, place))
+                    found[cell].append((slice(start, cells.stop, step), cells, place))
     return tuple(map(tuple, found))
 
 

@@ -19,14 +19,14 @@ def why_forbidden(cells: str, size: int, cell: int) -> str | None:
 
     fours = 0
     possible_threes = []
-    for line in lines_through(size, 5)[cell]:
-        text = after[line.span]
-        if text.count("x", max(line.place - 4, 0), line.place + 5) < 3:
+    for span, line, place in lines_through(size, 5)[cell]:
+        text = after[span]
+        if text.count("x", max(place - 4, 0), place + 5) < 3:
             continue
-        if fives := _places_making_five(text, line.place):
+        if fives := _places_making_five(text, place):
             fours += 1 if _is_straight(fives) else len(fives)
-        elif extensions := _places_making_straight_four(text, line.place):
-            possible_threes.append([line.cells[place] for place in extensions])
+        elif extensions := _places_making_straight_four(text, place):
+            possible_threes.append([line[extension] for extension in extensions])
     if fours > 1:
         return "double four"
     if len(possible_threes) > 1:
@@ -37,7 +37,7 @@ def why_forbidden(cells: str, size: int, cell: int) -> str | None:
 
 
 def _run_lengths(cells: str, size: int, cell: int) -> list[int]:
-    return [len(run_at(cells[line.span], line.place)) for line in lines_through(size, 5)[cell]]
+    return [len(run_at(cells[span], place)) for span, _, place in lines_through(size, 5)[cell]]
 
 
 def _can_extend(cells: str, size: int, cell: int) -> bool:

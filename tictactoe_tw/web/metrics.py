@@ -1,9 +1,10 @@
 """What ``/metrics`` reports. Moves and results are counted a batch at a time, off the path of a move."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator
 
-from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
+from prometheus_client import CollectorRegistry, Histogram, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 from twisted.internet.defer import Deferred
@@ -24,7 +25,7 @@ class Metrics(Collector):
         self._writer = writer
         self._moves = 0
         self.registry = registry = CollectorRegistry()
-        self._results = Counter("tictactoe_results", "Games ended.", ["reason"], registry=registry)
+        self._results: Counter[str] = Counter()
         self._commits = Histogram("tictactoe_commit_seconds", "Time to commit.", buckets=_BUCKETS, registry=registry)
         self.lag = Histogram(
             "tictactoe_reactor_lag_seconds", "Lateness of a timer.", buckets=_BUCKETS, registry=registry
@@ -42,7 +43,7 @@ class Metrics(Collector):
         for _, game in batch.steps:
             if game.outcome:
                 self._moves -= game.outcome.reason in _UNPLAYED
-                self._results.labels(game.outcome.reason).inc()
+                self._results[game.outcome.reason] += 1
         return ratings
 
     def collect(self) -> Iterator[Metric]:
@@ -51,7 +52,12 @@ class Metrics(Collector):
         yield GaugeMetricFamily("tictactoe_games", "Games being played.", len(shared.lobby.live_games))
         yield GaugeMetricFamily("tictactoe_database_up", "0 during an outage.", int(not shared.lobby.journal.is_down))
         yield CounterMetricFamily("tictactoe_moves", "Moves stored.", self._moves)
-        refusals = CounterMetricFamily("tictactoe_refusals", "Commands refused.", labels=["code"])
-        for code, count in shared.refusals.items():
-            refusals.add_metric([code], count)
-        yield refusals
+        yield _labelled("tictactoe_results", "Games ended.", "reason", self._results)
+        yield _labelled("tictactoe_refusals", "Commands refused.", "code", shared.refusals)
+
+
+def _labelled(name: str, meaning: str, label: str, counts: Counter[str]) -> Metric:
+    metric = CounterMetricFamily(name, meaning, labels=[label])
+    for value, count in counts.items():
+        metric.add_metric([value], count)
+    return metric

@@ -64,7 +64,8 @@ class Routes(Resource):
         self._records = shared.lobby.accounts.records
         self._users = Users(shared.lobby.accounts, access.proxies, access.open_accounts)
         self._websockets = WebSockets(shared)
-        self._files = {path.name: _file(path) for path in _STATIC.iterdir() if path.suffix in _CONTENT_TYPES}
+        rules = shared.lobby.settings.rules
+        self._files = {path.name: _file(path, rules) for path in _STATIC.iterdir() if path.suffix in _CONTENT_TYPES}
 
     def _handlers(self, path: list[str]) -> dict[str, Handler]:
         users = self._users
@@ -176,8 +177,8 @@ class Routes(Resource):
         return Response(generate_latest(self._metrics.registry), content_type=CONTENT_TYPE_LATEST)
 
 
-def _file(path: Path) -> Response:
-    content = path.read_bytes()
+def _file(path: Path, rules: str) -> Response:
+    content = path.read_bytes().replace(b'data-rules=""', f'data-rules="{rules}"'.encode())
     headers = {"ETag": f'"{hashlib.sha256(content).hexdigest()[:16]}"', "Cache-Control": "no-cache"}
     return Response(content, 200, f"{_CONTENT_TYPES[path.suffix]}; charset=utf-8", headers)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from math import ceil
 from typing import Any
 
@@ -12,6 +13,7 @@ from tictactoe_tw.dialects.text.drawing import draw
 from tictactoe_tw.dialects.text.help import help_lines
 from tictactoe_tw.dialects.text.parse import Help, Pong
 from tictactoe_tw.rules import Board
+from tictactoe_tw.rules.board import Point
 from tictactoe_tw.rules.rule_sets import RULE_SETS
 
 PROTOCOL_VERSION = 1
@@ -85,8 +87,7 @@ class Renderer:
         return self._last_data
 
     def _moved(self, event: events.Moved) -> str:
-        row, column = event.board.last_move or (0, 0)
-        return f"MOVED {event.mark} {row} {column}\r\n{self._board(event.board, self.style.board)}"
+        return _moved_line(event.mark, event.board.last_move) + self._board(event.board, self.style.board)
 
     def _position(self, event: events.Position) -> str:
         if self.style.board == "off":
@@ -102,8 +103,15 @@ class Renderer:
         return f"BOARD {board}{''.join(f' {row} {column}' for row, column in points)}\r\n"
 
 
+@lru_cache(maxsize=256)
 def _whole(seconds: float) -> int:
     return ceil(seconds - 1e-6)
+
+
+@cache
+def _moved_line(mark: str, point: Point | None) -> str:
+    assert point
+    return f"MOVED {mark} {point[0]} {point[1]}\r\n"
 
 
 def _lines(*lines: str) -> str:

@@ -42,7 +42,7 @@ for (const [value, { title, size }] of Object.entries(RULE_SETS)) {
   const text = [element("b", {}, title), element("small", {}, `${size} × ${size}`)];
   byId("rule-sets").append(element("label", {}, radio, ...text));
 }
-form.elements.rules.value = "tictactoe";
+form.elements.rules.value = document.documentElement.dataset.rules; // The server fills in its --rules.
 form.elements.rules.value = thisBrowser.get("rules"); // Radio buttons ignore a value that none of them has.
 showChoice();
 

@@ -1,0 +1,52 @@
+"""Two shortcuts underneath Twisted's interfaces. Where either does not apply, the stock code runs instead."""
+
+import select
+from typing import Any
+
+from twisted.internet import tcp
+
+
+class EagerTransport(tcp.Server):
+    """Writes at once when nothing is queued.
+
+    The stock transport first asks the reactor whether it may, which costs two more system calls and a turn of the
+    loop for every message. This is the socket itself, underneath any TLS.
+    """
+
+    _is_queueing = False
+
+    def write(self, data: bytes) -> None:
+        if self.connected and not self._is_queueing:
+            try:
+                sent = self.socket.send(data)
+            except OSError:  # Full or broken; the stock path deals with both.
+                sent = 0
+            if sent == len(data):
+                return
+            data = data[sent:]
+        super().write(data)
+
+    def startWriting(self) -> None:
+        self._is_queueing = True
+        super().startWriting()
+
+    def stopWriting(self) -> None:
+        self._is_queueing = False
+        super().stopWriting()
+
+
+def poll_without_log_context(reactor: Any) -> None:
+    """For each ready socket, the epoll reactor sets up a prefix for the old log API. That is a tenth of a move."""
+    try:
+        poll, sockets, read_or_write = reactor._poller.poll, reactor._selectables, reactor._doReadOrWrite
+        if not isinstance(reactor._poller, select.epoll):
+            return
+    except AttributeError:
+        return
+
+    def iterate(timeout: float | None) -> None:
+        for descriptor, event in poll(timeout):
+            if (selectable := sockets.get(descriptor)) is not None:
+                read_or_write(selectable, descriptor, event)
+
+    reactor.doIteration = iterate
