@@ -4,7 +4,18 @@ from setuptools import find_namespace_packages, setup
 
 POSTGRES = ["psycopg[binary]>=3.2"]
 CLUSTER = [*POSTGRES, "redis>=5.0"]
-TEST = [*CLUSTER, "build", "hypothesis", "playwright", "pytest", "pytest-timeout", "sgfmill", "trustme", "websockets"]
+TEST = [
+    *CLUSTER,
+    "build",
+    "hypothesis",
+    "playwright",
+    "pytest",
+    "pytest-timeout",
+    "setuptools>=77",
+    "sgfmill",
+    "trustme",
+    "websockets>=15",
+]
 
 setup(
     name="tictactoe-tw",
@@ -20,18 +31,18 @@ setup(
     install_requires=[
         "alembic>=1.16",
         "argon2-cffi>=23.1",
-        "autobahn>=25.10",
+        "autobahn>=26.11",
         "filelock>=3.12",
         "prometheus-client>=0.20",
         "prompt_toolkit>=3.0.40",
-        "sqlalchemy>=2.0.30",
-        "twisted[tls]>=26.4",
+        "sqlalchemy>=2.1",
+        "twisted[tls]>=26.10",
     ],
     extras_require={
         "postgres": POSTGRES,
         "cluster": CLUSTER,
         "test": TEST,
-        "dev": [*TEST, "import-linter", "mypy", "mypy-zope", "ruff", "sphinx"],
+        "dev": [*CLUSTER, "import-linter", "mypy", "mypy-zope", "ruff", "sphinx"],
     },
     entry_points={"console_scripts": ["tictactoe = tictactoe_tw.cli:main"]},
     classifiers=["Framework :: Twisted", "Programming Language :: Python :: 3", "Topic :: Games/Entertainment"],

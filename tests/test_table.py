@@ -1,9 +1,15 @@
 """Games, clocks, rematches and lost connections, on the fake clock."""
 
+import gc
+
 import pytest
 
 from tests.support.fake import World, keywords, play
 from tests.support.lines import DRAWN, O_WINS, X_MAKES_FIVE, X_WINS, X_WINS_ON_THE_LAST_CELL
+from tictactoe_tw.core.player import Player
+from tictactoe_tw.core.seat import Seat
+from tictactoe_tw.core.table import Table
+from tictactoe_tw.net.connection import Connection
 
 MOMENT = 0.001
 
@@ -269,3 +275,21 @@ def test_all_games_share_one_commit(world):
         x.feed(b"2 2\n")
     assert [x.heard()[0] for x in movers] == ["MOVED x 2 2"] * 5
     assert world.writer.commits == before + 1
+
+
+def test_a_table_and_its_connections_are_freed_without_the_garbage_collector(world):
+    def census():
+        return sum(isinstance(thing, Table | Seat | Player | Connection) for thing in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = census()
+        x, o = world.pair()
+        play(x, o, X_WINS)
+        x.say("n")
+        for client in x, o:
+            client.protocol = client.transport.producer = client.transport._protocol = None
+        assert census() == before
+    finally:
+        gc.enable()

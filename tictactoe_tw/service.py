@@ -13,6 +13,7 @@ from twisted.internet import defer
 from twisted.internet.error import CannotListenError
 from twisted.internet.interfaces import IListeningPort, IProtocolFactory
 from twisted.logger import Logger
+from twisted.python.usage import Options
 
 from tictactoe_tw.bots.peer import BotFactory
 from tictactoe_tw.bots.pool import Pool
@@ -31,7 +32,6 @@ from tictactoe_tw.storage.passwords import Argon2Passwords
 from tictactoe_tw.storage.store import Store
 from tictactoe_tw.storage.threads import Threads
 from tictactoe_tw.storage.writer import BatchWriter
-from tictactoe_tw.tap import Options
 from tictactoe_tw.web.channel import Site
 from tictactoe_tw.web.metrics import Metrics
 from tictactoe_tw.web.requests import Proxies

@@ -25,6 +25,13 @@ from tictactoe_tw.storage.store import Store
 from tictactoe_tw.storage.writer import BatchWriter
 
 
+class Dice(Random):
+    first_to_wait_begins = False
+
+    def randrange(self, *bounds):
+        return 0 if self.first_to_wait_begins and bounds == (2,) else super().randrange(*bounds)
+
+
 class QuickPasswords:
     def __init__(self):
         self.hashes = 0
@@ -82,7 +89,7 @@ class World:
     def __init__(self, location="memory", seed=0, max_connections=10_000, max_per_address=256, **settings):
         self._settings = Settings(**settings)
         self._limits = max_connections, max_per_address
-        self._rng = Random(seed)
+        self.rng = Dice(seed)
         self.clock = Clock()
         self.database = Database(location)
         self.store = Store(self.database, BatchWriter(self.database, self.clock.seconds), self.clock.seconds)
@@ -98,7 +105,7 @@ class World:
         self.clock.advance(downtime)
         self.passwords, self.pool, self.writer = QuickPasswords(), FakePool(), FaultyWriter(self.store)
         accounts = Accounts(self.clock, self.store, self.passwords)
-        self.lobby = Lobby(self._settings, self.clock, self._rng, self.writer, accounts, BotFactory(self.pool))
+        self.lobby = Lobby(self._settings, self.clock, self.rng, self.writer, accounts, BotFactory(self.pool))
         self.shared = Shared(self.lobby, Gate(*self._limits))
         for table in self.store.claim_live_tables():
             self.lobby.restore(table)

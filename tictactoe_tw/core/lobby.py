@@ -184,6 +184,7 @@ class Lobby:
             self._free_account(seat.profile.account, seat)
             if self._tables_by_name.get(name := fold(seat.profile.name)) is table:
                 del self._tables_by_name[name]
+            del seat.table  # Without the cycle, the memory is freed now and not at some later full collection.
 
     def game_began(self, table: Table) -> None:
         self.live_games[table.game.id] = table

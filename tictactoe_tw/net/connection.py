@@ -54,7 +54,7 @@ class Connection:
 
     def __init__(self, shared: Shared, framing: Framing, transport: ITCPTransport, dialect: Dialect) -> None:
         self._shared = shared
-        self._framing = framing
+        self._framing: Framing | None = framing
         self._transport = transport
         self._dialect = dialect
         self._player: Player | None = None
@@ -115,6 +115,7 @@ class Connection:
         self.is_closing = True
         self._output = b""
         self._countdown.close()
+        self._framing = None  # Ends the cycle, so that the memory is freed at once.
         if player := self._player:
             self._player = None
             self._shared.gate.release(self._address)
@@ -157,7 +158,7 @@ class Connection:
 
     def _flush(self) -> None:
         data, self._output = self._output, b""
-        if not data:
+        if not data or self._framing is None:
             return
         if self._unread is not None and self._unread + len(data) > MAX_UNREAD:
             self._abort()
@@ -170,8 +171,9 @@ class Connection:
 
     def _finish_closing(self) -> None:
         self._flush()
-        self._transport.unregisterProducer()  # type: ignore[attr-defined]
-        self._framing.close_gracefully()
+        if self._framing:
+            self._transport.unregisterProducer()  # type: ignore[attr-defined]
+            self._framing.close_gracefully()
 
     def _abort(self) -> None:
         self.is_closing = True

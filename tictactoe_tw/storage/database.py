@@ -5,7 +5,7 @@ import os
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
@@ -77,6 +77,11 @@ class Database:
             cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
             raise DatabaseProblem(f"Cannot use {self.name}: {str(cause).strip().splitlines()[0]}") from None
 
+    def sync_log(self) -> None:
+        """SQLite syncs its log only at a checkpoint, which on a quiet server may be days away."""
+        with suppress(OSError), Path(f"{self.path}-wal").open("r+b") as log:
+            os.fsync(log)
+
     def check(self) -> str | None:
         """The version of a database that is ours, or None for an empty one. Only reads."""
         if self.path and not self.path.exists():
@@ -121,6 +126,7 @@ def _sqlite_engine(path: Path | None) -> sa.Engine:
         connection = sqlite3.connect(path or ":memory:", timeout=2, isolation_level=None, check_same_thread=False)
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA synchronous = NORMAL")
+        connection.execute("PRAGMA wal_autocheckpoint = 4000")  # Each one holds up the reactor, so have fewer.
         return connection
 
     return sa.create_engine(

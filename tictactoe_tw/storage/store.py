@@ -23,6 +23,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _QUERY_THREADS = 3
+_SYNC_SECONDS = 0.4
+"""The service writes a batch, if only an empty one, twice a second, so an SQLite commit is on disk within one."""
 
 
 def _method(
@@ -40,6 +42,7 @@ class Store:
         self._writer = writer
         self._now = now
         self._lock: FileLock | None = None
+        self._sync_due = 0.0
         self._queries = self._writes = Runner()
 
     def open(self) -> None:
@@ -88,7 +91,13 @@ class Store:
             return games.claim_all(db, self._writer.node)
 
     def write(self, batch: Batch) -> Deferred[RatingsByGame]:
+        if self.database.path and time.monotonic() >= self._sync_due:
+            self._sync_due = float("inf")
+            self._queries.run(self.database.sync_log).addCallback(self._synced)
         return self._writes.run(self._writer.write, batch)
+
+    def _synced(self, _: None) -> None:
+        self._sync_due = time.monotonic() + _SYNC_SECONDS
 
     def transact(self, query: Callable[[Connection], T], writes: bool) -> Deferred[T]:
         return self._queries.run(self._transact, query, writes)

@@ -1,0 +1,3 @@
+project = "tictactoe-tw"
+html_show_copyright = False
+highlight_language = "text"
