@@ -24,6 +24,7 @@ SCENARIOS = {
         capacity.growth,
         cpu.variants,
         capacity.spectators,
+        capacity.bots,
         capacity.restart,
         queries.queries,
         cpu.cluster,

@@ -6,6 +6,7 @@ import time
 from benchmarks.load import load
 from benchmarks.usage import clock_of, resident_bytes
 from tests.support.lines import DRAWN
+from tictactoe_tw.bots.pool import MAX_QUEUED
 
 IDLE_GAMES = 5000
 LIVE_GAMES = 9000
@@ -59,6 +60,16 @@ def spectators(rig):
             sample = players.measure(server=clock_of(server.process), seconds=8)
         rig.show(f"{count:,} watching: CPU per move", sample.microseconds() / 1000, "ms")
         rig.show(f"{count:,} watching: players' p50", sample.p50, "ms", f"slowest {sample.slowest:.2f} ms")
+
+
+def bots(rig):
+    """MOVE to MOVED in 500 games between people, while the bots' search processes have more than they can do."""
+    for count in 0, MAX_QUEUED:
+        with rig.server() as server, load(rig, server.port, interval=1) as players:
+            for _ in range(count):
+                server.guest().ask("BOT freestyle hard time=3600\r\n8 8", "HOLD")
+            sample = players.measure(server=clock_of(server.process), seconds=8)
+        rig.show(f"{count} searches queued: p50", sample.p50, "ms", f"p99 {sample.p99:.2f} ms")
 
 
 def restart(rig):

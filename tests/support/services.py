@@ -15,7 +15,7 @@ from tests.support.real import HOST, eventually, need, unused_port
 
 class Postgres:
     def __init__(self):
-        self._bin = Path(need("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin")))).parent
+        self._bin = Path(need("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin")))).resolve().parent
         self._folder = Path(tempfile.mkdtemp(prefix="tictactoe-postgres-"))
         self._user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
         if self._user:
