@@ -13,7 +13,7 @@ import pytest
 import redis as redis_client
 from websockets.sync.client import connect
 
-from tests.support.lines import DRAWN, O_WINS, PASSWORD, X_WINS
+from tests.support.lines import DRAWN, O_WINS, PASSWORD, X_MAKES_FIVE, X_WINS
 from tests.support.real import HOST, TICTACTOE, eventually, pair, play, unused_port
 from tests.support.services import Redis
 from tictactoe_tw.core.game import rounds_of
@@ -161,8 +161,7 @@ def test_an_app_plays_on_when_the_owner_dies(nodes):
         back.until("PAUSED", "HOLD")
         app.send(json.dumps({"gameId": game, "player": 2, "row": 4, "col": 4}))
         assert back.until("MOVED") == ["o", "5", "5"]
-        answers = (json.loads(app.recv(20)) for _ in range(2))
-        assert next(answer for answer in answers if answer["type"] != "error")["moveResult"]["row"] == 4
+        assert json.loads(app.recv(20))["moveResult"]["row"] == 4
 
 
 def test_a_frozen_node_wakes_to_find_its_games_gone(nodes, database):
@@ -217,6 +216,135 @@ def test_redis_restarts_empty(nodes, redis):
     redis.start()
     finish(x, o, X_WINS[2:])
     assert (waiting.until("START")[0], late.until("START")[0]) == ("x", "o")
+
+
+def test_after_redis_was_away_nobody_has_forfeited_and_pairs_form_again(nodes, redis):
+    a, b = nodes(2, "--grace", "1")
+    _, far, _, _ = seated_across(a, b)
+    x, o = pair(a.guest(), a.guest(), "time=60")
+    redis.stop()
+    far.until("PAUSED")
+    far.close()
+    x.close()
+    o.until("AWAY")
+    back = resumed(b, x)
+    assert o.until("AWAY", "WIN") == ["120"]
+    redis.start()
+    finish(back, o, X_WINS)
+    play(*seated_across(a, b)[2:], X_WINS)
+
+
+def test_a_short_stall_costs_neither_time_nor_a_place_in_the_queue(nodes, redis):
+    a, b = nodes(2)
+    near, far, _, _ = seated_across(a, b, "omok time=1")
+    redis.process.send_signal(signal.SIGSTOP)
+    near.ask("MOVE 1 1", "HOLD")
+    time.sleep(1.1)
+    redis.process.send_signal(signal.SIGCONT)
+    far.until("TURN")
+    time.sleep(0.4)
+    assert far.ask("MOVE 2 2", "MOVED") == ["o", "2", "2"]
+
+    host, guest = a.guest(), b.guest()
+    host.ask("JOIN time=60", "WAIT")
+    a.process.send_signal(signal.SIGSTOP)
+    guest.ask("JOIN time=60", "WAIT")
+    a.process.send_signal(signal.SIGCONT)
+    assert host.until("GAME") == guest.until("GAME")
+
+
+@pytest.fixture
+def slow_commits(database):
+    """Each new game or move takes 0.4 s to store, which opens up the races."""
+
+    def begin():
+        with psycopg.connect(database) as db:
+            db.execute(
+                "CREATE FUNCTION nap() RETURNS trigger AS 'BEGIN PERFORM pg_sleep(0.4); RETURN NEW; END' LANGUAGE plpgsql"
+            )
+            db.execute(
+                "CREATE TRIGGER nap BEFORE INSERT OR UPDATE OF moves ON tables FOR EACH ROW EXECUTE FUNCTION nap()"
+            )
+
+    return begin
+
+
+@pytest.mark.parametrize("line", ["LEAVE", "JOIN omok", "BOT"])
+def test_leaving_as_the_rematch_begins_is_refused_and_forfeits_nothing(nodes, slow_commits, line):
+    near, far, _, _ = seated_across(*nodes(2, "--grace", "0"))
+    near.ask("RESIGN", "AGAIN")
+    far.ask("y", "OK")
+    slow_commits()
+    near.send("y")
+    time.sleep(0.1)
+    assert far.ask(line, "ERR", "LOBBY", "WAIT", "TOKEN") == ["state"]
+    assert far.last["GAME"] == near.until("GAME")
+
+
+def test_a_seat_is_taken_over_from_any_node_at_any_moment(nodes, slow_commits):
+    a, b = nodes(2)
+    host, old, new = a.guest(), b.member("bob"), a.guest()
+    host.ask("JOIN time=60", "WAIT")
+    slow_commits()
+    old.send("JOIN time=60")
+    time.sleep(0.15)
+    new.ask(f"LOGIN bob {PASSWORD}", "START")
+    assert old.until("BYE") == ["replaced"]
+    new.ask("RESIGN", "AGAIN")
+    assert resumed(b, host).until("WIN") == ["resign"]
+    assert (host.until("BYE"), new.until("BYE")) == (["replaced"], ["declined"])
+
+
+def test_a_result_is_told_once_when_a_rematch_is_lost_with_the_lease(nodes, database):
+    [node] = nodes(1)
+    x, o = pair(node.guest(), node.guest(), "time=60")
+    x.ask("RESIGN\r\ny", "OK")
+    with psycopg.connect(database) as db:
+        db.execute("DELETE FROM nodes")
+        o.send("y")
+        time.sleep(0.1)
+    x.until("LOSE", "LOBBY")
+    assert x.keyword == "LOBBY"
+
+
+def test_an_app_misses_nothing_when_the_relay_breaks(nodes, redis, slow_commits):
+    a, b = nodes(2)
+    person = a.guest()
+    person.ask("JOIN omok", "WAIT")
+    with connect(f"ws://{HOST}:{b.web}/websockets", proxy=None) as app:
+        game = json.loads(app.recv(20))["gameId"]
+        for index, (row, column) in enumerate(X_MAKES_FIVE):
+            if index == 1:
+                redis.process.send_signal(signal.SIGSTOP)
+            elif index == 8:
+                slow_commits()
+            if index % 2:
+                app.send(json.dumps({"gameId": game, "player": 2, "row": row - 1, "col": column - 1}))
+            else:
+                person.send(f"MOVE {row} {column}")
+            if index in (1, 8):
+                time.sleep(0.1)
+                redis.stop()
+                redis.start()
+            move = json.loads(app.recv(20))["moveResult"]
+            assert move == {"player": index % 2 + 1, "row": row - 1, "col": column - 1, "status": int(index == 8)}
+
+
+def test_nobody_waits_for_an_app_whose_node_has_stopped(nodes):
+    a, b = nodes(2)
+    person = a.guest()
+    person.ask("JOIN rounds=3 time=60", "WAIT")
+    b.connect(b.json).read()
+    b.process.terminate()
+    assert person.until("VOID", "AWAY") == ["restart"]
+
+
+def test_a_crowd_over_two_nodes_is_paired_in_joining_order(nodes):
+    cluster, rng = nodes(2), Random(1)
+    crowd = [rng.choice(cluster).guest() for _ in range(60)]
+    for client in crowd:
+        client.ask("JOIN omok", "WAIT", "TOKEN")
+    assert [first.until("START")[1] for first in crowd[::2]] == [second.name for second in crowd[1::2]]
 
 
 class Regular:

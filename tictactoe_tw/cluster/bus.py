@@ -23,6 +23,7 @@ from tictactoe_tw.storage.threads import Threads
 
 log = Logger()
 
+TICK_SECONDS = 0.25
 SILENCE_SECONDS = 1.5
 _REDIS_SECONDS = 2
 _RECONNECT_SECONDS = 0.25
@@ -30,10 +31,12 @@ _FORGET_SECONDS = 600
 
 
 @dataclass
-class _Contact:
+class Contact:
     sent: int = 0
     received: int = 0
     heard_at: float = 0
+    stalled_for: float = 0
+    """The sum of the silences that were too long for a heartbeat, and perhaps too short to count as a loss."""
     outbox: list[object] = field(default_factory=list)
 
 
@@ -60,20 +63,23 @@ class Bus:
         address: str,
         on_message: Callable[[str, Any], None],
         on_loss: Callable[[str | None], None],
+        on_gap: Callable[[str], None],
     ) -> None:
-        """``on_loss`` gets the node whose messages may be missing, or None if anyone's may."""
+        """``on_loss`` gets a node that cannot be reached, or None for all; ``on_gap`` one that is back after a loss."""
         self._reactor = reactor
         self._turn = turn
         self._redis = redis
         self._address = address
         self._on_message = on_message
         self._on_loss = on_loss
-        self._contacts: defaultdict[str, _Contact] = defaultdict(_Contact)
+        self._on_gap = on_gap
+        self.contacts: defaultdict[str, Contact] = defaultdict(Contact)
         self._due: set[str] = set()
         self._publisher = Threads(reactor, 1)
         self._is_publishing = self._is_stopped = self._has_complained = False
         self.is_listening = False
         """Until this node hears again, it starts nothing: the answer would be lost."""
+        self.listening_since = 0.0
 
     @property
     def is_idle(self) -> bool:
@@ -86,20 +92,17 @@ class Bus:
         self._is_stopped = True
 
     def send(self, node: str, message: object) -> None:
-        self._contacts[node].outbox.append(message)
+        self.contacts[node].outbox.append(message)
         self._owe(node)
-
-    def heard_at(self, node: str) -> float:
-        return self._contacts[node].heard_at
 
     def beat(self, nodes: set[str]) -> None:
         """The one to itself is how the listener tells a quiet connection from a dead one."""
         for node in nodes | {self._address}:
             self._owe(node)
         long_ago = self._reactor.seconds() - _FORGET_SECONDS
-        for node in [node for node, contact in self._contacts.items() if contact.heard_at < long_ago]:
+        for node in [node for node, contact in self.contacts.items() if contact.heard_at < long_ago]:
             if node not in self._due:
-                del self._contacts[node]
+                del self.contacts[node]
 
     def _owe(self, node: str) -> None:
         self._due.add(node)
@@ -110,7 +113,7 @@ class Bus:
     def _publish_due(self) -> None:
         envelopes = {}
         for node in self._due:
-            contact = self._contacts[node]
+            contact = self.contacts[node]
             contact.sent += 1
             envelopes[node] = codec.encode([self._address, contact.sent, contact.outbox])
             contact.outbox = []
@@ -126,16 +129,20 @@ class Bus:
 
     def _subscribed(self) -> None:
         self.is_listening = True
+        self.listening_since = self._reactor.seconds()
         if self._has_complained:
             self._has_complained = False
             log.info("Redis is back")
 
     def _received(self, envelope: str) -> None:
         node, number, messages = codec.decode(envelope)
-        contact = self._contacts[node]
+        contact = self.contacts[node]
         if number != contact.received + 1:
-            self._on_loss(node)
-        contact.received, contact.heard_at = number, self._reactor.seconds()
+            self._on_gap(node)
+        silence = self._reactor.seconds() - contact.heard_at
+        if silence > 2 * TICK_SECONDS:
+            contact.stalled_for += silence
+        contact.received, contact.heard_at = number, contact.heard_at + silence
         for message in messages:
             self._on_message(node, message)
 

@@ -10,7 +10,7 @@ from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from tictactoe_tw.cluster.leases import address_of, is_expired
 from tictactoe_tw.core.events import GameOver, LiveGame
-from tictactoe_tw.core.game import END_OF_ROUND, Outcome
+from tictactoe_tw.core.game import END_OF_ROUND, Game, Outcome
 from tictactoe_tw.core.lobby import MAX_LISTED, account_is_busy
 from tictactoe_tw.core.queue import Ticket, join_on_hosts_terms
 from tictactoe_tw.core.records import Ending
@@ -21,12 +21,22 @@ from tictactoe_tw.storage.schema import accounts, nodes, tables, tickets
 
 _BOT_LINE = "bot"
 _is_live = tables.c.reason.is_(None)
+_is_open = tables.c.node.is_not(None)
 _is_current = tickets.c.node.in_(sa.select(nodes.c.id).where(~is_expired))
 
 
 @dataclass
+class Holdings:
+    """A node states which tickets it has, so a transaction whose outcome it never learned needs no repair."""
+
+    lease: str
+    kept: list[int]
+    dropped: list[int]
+
+
+@dataclass
 class Whereabouts:
-    game: str
+    game: Game
     owner: str | None
     """An address on the bus, or None while the table waits for a node to adopt it."""
     endings: tuple[Ending, Ending] | None
@@ -37,21 +47,21 @@ def _terms(row: sa.Row[Any]) -> Terms:
     return Terms(row.rules, row.rounds, row.seconds, row.rated)
 
 
-def _drop_withdrawn(db: sa.Connection, lease: str, kept: list[int]) -> None:
-    """A node states which tickets it has rather than which it dropped, so a failed attempt needs no repair."""
+def _drop_withdrawn(db: sa.Connection, holdings: Holdings) -> None:
+    not_kept = tickets.c.id != sa.all_(sa.literal(holdings.kept, ARRAY(sa.BigInteger)))
     db.execute(
-        tickets.delete().where(tickets.c.node == lease, tickets.c.id != sa.all_(sa.literal(kept, ARRAY(sa.BigInteger))))
+        tickets.delete().where((tickets.c.node == holdings.lease) & not_kept | tickets.c.id.in_(holdings.dropped))
     )
 
 
 def book(
-    db: sa.Connection, lease: str, kept: list[int], ticket: Ticket, wish: Wish, leaving: str | None
+    db: sa.Connection, holdings: Holdings, ticket: Ticket, wish: Wish, leaving: str | None
 ) -> tuple[int, Terms, str | None]:
     """Returns the ticket's number, terms and room. ``leaving`` is a table that the player is about to leave."""
     terms, room, profile = ticket.terms, ticket.room, ticket.player.profile
     by_terms = f"{terms.rules} {terms.rounds} {float(terms.seconds)} {terms.rated}"
     line = _BOT_LINE if ticket.bot_level else f"room {fold(room)}" if room else by_terms
-    _drop_withdrawn(db, lease, kept)
+    _drop_withdrawn(db, holdings)
     db.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(line, 0))))
     if room:
         ahead = db.execute(sa.select(tickets).where(tickets.c.line == line, _is_current).order_by(tickets.c.id)).all()
@@ -59,7 +69,7 @@ def book(
             terms, room = join_on_hosts_terms(wish, _terms(ahead[-1])), ahead[-1].room
     if profile.account:
         db.execute(tickets.delete().where(tickets.c.account == profile.account, ~_is_current))
-    values = {"node": lease, "line": line, "name": profile.name, "account": profile.account, "room": room}
+    values = {"node": holdings.lease, "line": line, "name": profile.name, "account": profile.account, "room": room}
     number = db.scalar(insert(tickets).values(values | asdict(terms)).on_conflict_do_nothing().returning(tickets.c.id))
     # In this order: a ticket goes only after its table is stored, so one of the two checks sees the account.
     if number is None or (profile.account and _holds_seat(db, profile.account, leaving)):
@@ -69,14 +79,14 @@ def book(
 
 def _holds_seat(db: sa.Connection, account: int, leaving: str | None) -> bool:
     seated = (tables.c.a_account == account) | (tables.c.b_account == account)
-    held = _is_live | tables.c.node.is_not(None)
-    return db.scalar(sa.select(tables.c.id).where(seated, held, tables.c.id != (leaving or ""))) is not None
+    held = _is_live | (_is_open & (tables.c.id != (leaving or "")))
+    return db.scalar(sa.select(tables.c.id).where(seated, held)) is not None
 
 
-def pairs(db: sa.Connection, lease: str, kept: list[int]) -> list[tuple[int, str, int]]:
-    """First with second, third with fourth, in this node's lines: (host, host's address, guest), oldest first."""
-    _drop_withdrawn(db, lease, kept)
-    ours = sa.select(tickets.c.line).where(tickets.c.node == lease, tickets.c.line != _BOT_LINE)
+def pairs(db: sa.Connection, holdings: Holdings) -> tuple[list[tuple[int, str, int]], set[int]]:
+    """First with second, third with fourth, as (host, host's address, guest); and the kept tickets that have no row."""
+    _drop_withdrawn(db, holdings)
+    ours = sa.select(tickets.c.line).where(tickets.c.node == holdings.lease, tickets.c.line != _BOT_LINE)
     query = sa.select(tickets.c.line, tickets.c.id, tickets.c.node).where(tickets.c.line.in_(ours), _is_current)
     found = []
     for _, rows in groupby(db.execute(query.order_by(tickets.c.line, tickets.c.id)), key=lambda row: row.line):
@@ -84,7 +94,8 @@ def pairs(db: sa.Connection, lease: str, kept: list[int]) -> list[tuple[int, str
         found += [
             (host.id, address_of(host.node), guest.id) for host, guest in zip(line[::2], line[1::2], strict=False)
         ]
-    return sorted(found, key=lambda pair: pair[2])
+    present = db.scalars(sa.select(tickets.c.id).where(tickets.c.node == holdings.lease))
+    return sorted(found, key=lambda pair: pair[2]), set(holdings.kept).difference(present)
 
 
 def unpaired(db: sa.Connection) -> list[tuple[Terms, str]]:
@@ -103,9 +114,11 @@ def live_games(db: sa.Connection) -> list[LiveGame]:
 
 
 def find_seat(db: sa.Connection, key: str, value: str | int) -> tuple[str, int] | None:
-    """The table and the seat in a live game that has this ``token`` or ``account``."""
+    """The table and the seat that has this ``token``, or this ``account`` in a live game."""
     a, b = (tables.c[f"{seat}_{key}"] == value for seat in "ab")
-    row = db.execute(sa.select(tables.c.id, b).where(_is_live, a | b)).first()
+    row = db.execute(
+        sa.select(tables.c.id, b).where(_is_live | _is_open if key == "token" else _is_live, a | b)
+    ).first()
     return None if row is None else (row[0], int(bool(row[1])))
 
 
@@ -121,7 +134,7 @@ def find_game(db: sa.Connection, name_or_id: str) -> tuple[str, str] | None:
 def locate(db: sa.Connection, table_ids: Collection[str]) -> dict[str, Whereabouts]:
     found = {}
     for row in db.execute(sa.select(tables).where(tables.c.id.in_(table_ids))).all():
-        found[row.id] = where = Whereabouts(row.game, row.node and address_of(row.node), None, None)
+        found[row.id] = where = Whereabouts(games.table_record(row).game, row.node and address_of(row.node), None, None)
         if row.reason:
             where.endings = games.ending(db, row, 0), games.ending(db, row, 1)
             where.game_over = GameOver(Outcome(row.winner, row.reason).winner_among(row.a_name, row.b_name), row.reason)

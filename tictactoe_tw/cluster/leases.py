@@ -5,6 +5,8 @@ an expired lease and free its tables. The row lock puts the two in order, so a b
 are taken or finds the lease gone.
 """
 
+import time
+
 import sqlalchemy as sa
 
 from tictactoe_tw.core.records import Batch, RatingsByGame, TableRecord
@@ -54,8 +56,9 @@ def free_tables(db: sa.Connection, leases: list[str]) -> None:
     db.execute(tickets.delete().where(tickets.c.node.not_in(sa.select(nodes.c.id))))
 
 
-def free_expired(db: sa.Connection) -> None:
-    if db.scalar(sa.select(nodes.c.id).where(is_expired).limit(1)):
+def free_expired(db: sa.Connection, not_after: float) -> None:
+    """If the database was slow to answer this, it was as slow to renew leases, and nobody is to blame."""
+    if db.scalar(sa.select(nodes.c.id).where(is_expired).limit(1)) and time.monotonic() < not_after:
         # A node that froze in the middle of a batch still has its lease's row locked.
         db.exec_driver_sql(
             "SELECT pg_terminate_backend(pid) FROM pg_stat_activity JOIN nodes ON backend_xid = nodes.xmax "

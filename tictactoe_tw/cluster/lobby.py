@@ -10,6 +10,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
 from tictactoe_tw.cluster import directory
+from tictactoe_tw.cluster.bus import SILENCE_SECONDS
 from tictactoe_tw.cluster.link import Link
 from tictactoe_tw.cluster.queue import SharedQueue
 from tictactoe_tw.cluster.relay import Relay
@@ -18,9 +19,9 @@ from tictactoe_tw.core import events
 from tictactoe_tw.core.desk import require, require_free_to_join
 from tictactoe_tw.core.events import Refused
 from tictactoe_tw.core.lobby import Lobby, account_is_busy
-from tictactoe_tw.core.player import Activity, Player
+from tictactoe_tw.core.player import Activity, Departure, Player
 from tictactoe_tw.core.queue import Ticket
-from tictactoe_tw.core.records import Profile
+from tictactoe_tw.core.records import APP, Profile
 from tictactoe_tw.core.seat import Seat, Spectator, hash_token
 from tictactoe_tw.core.terms import Wish
 from tictactoe_tw.storage.store import Store
@@ -50,8 +51,15 @@ class ClusterLobby(Lobby):
         """Conversations end before connections do, so that other nodes count these players as stranded."""
         self.is_stopping = True
         self.abandon_tables()
+        for player in self.players.values():
+            if player.kind == APP:
+                player.leave_place(Departure.STRANDED_FOR_GOOD)
         self.relay.break_off(None)
         super().stop()
+
+    def can_be_reached(self) -> bool:
+        bus = self.relay.bus
+        return bus.is_listening and self.clock.seconds() - bus.listening_since > SILENCE_SECONDS
 
     def lose_tables(self) -> None:
         """They are another node's now, or will be. Whoever is connected here follows them."""
@@ -59,8 +67,10 @@ class ClusterLobby(Lobby):
         for player in self.players.values():
             if isinstance(place := player.place, Seat | Spectator):
                 seat = place.index if isinstance(place, Seat) else None
-                links[player] = link = Link(self, player, place.table.id, seat, place.table.game.id)
-                link.activity = place.activity
+                links[player] = link = Link(self, player, place.table.id, seat)
+                link.activity, link.game, link.board = place.activity, place.table.game.id, place.table.game.board
+                if isinstance(place, Seat) and player.kind == APP:
+                    link.held_move = place.table.unannounced_move(place)
         self.journal.discard()
         self.abandon_tables()
         self.relay.break_off(None)
@@ -82,10 +92,11 @@ class ClusterLobby(Lobby):
             # The database may not have heard yet that this player has just left a table or the queue.
             await deferLater(self.clock, _PARTING_SECONDS)
             await self.shared_queue.book(ticket, wish, leaving)
+        await self.settle(player)
         try:
             require_free_to_join(player, bot_level)
         except Refused:
-            self.shared_queue.remove(ticket)
+            self.shared_queue.remove(ticket.number)
             raise
         self._hand_over(ticket)
         await self.shared_queue.match()
@@ -97,8 +108,14 @@ class ClusterLobby(Lobby):
         if player.place is ticket:
             self._tell_waiting(ticket, others)
 
+    async def settle(self, player: Player) -> None:
+        if isinstance(player.place, Link):
+            await player.place.withdraw_vote()
+        elif isinstance(player.place, Ticket):
+            await self.shared_queue.answer_for(player.place)
+
     def _withdraw(self, ticket: Ticket) -> None:
-        self.shared_queue.remove(ticket)
+        self.shared_queue.remove(ticket.number)
         self._free_account(ticket.player.profile.account, ticket)
         Deferred.fromCoroutine(self.shared_queue.match())
 
@@ -129,7 +146,9 @@ class ClusterLobby(Lobby):
         else:
             require(player, Activity.IDLE, Activity.WATCHING)
             player.leave_place()
-            await self._follow(player, Link(self, player, found[0], None, found[1]))
+            link = Link(self, player, found[0], None)
+            link.game = found[1]
+            await self._follow(player, link)
 
     async def _take_seat(self, player: Player, key: str, value: str | int) -> bool:
         found = await self.read(directory.find_seat, key, value)
@@ -159,7 +178,7 @@ class ClusterLobby(Lobby):
         verb, *arguments = request
         if verb == "pair":
             stand_in.knows_of_game = False
-            refusal = None if self.shared_queue.seat(arguments[0], stand_in) else "gone"
+            refusal = None if self.shared_queue.seat(arguments[0], arguments[1], stand_in) else "gone"
         else:
             refusal = self.attach(stand_in, link, *arguments)
         if refusal:
@@ -168,7 +187,7 @@ class ClusterLobby(Lobby):
     def attach(self, player: Player, link: str, table_id: str, index: int | None, takes_over: bool) -> str | None:
         """Returns why not: ``gone`` from this node, or ``replaced`` by a newer connection while the link was down."""
         table = self.tables.get(table_id)
-        if table is None or table.game.outcome:
+        if table is None or (table.game.outcome and not takes_over):
             return "gone"
         if index is None:
             table.add_spectator(player)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from itertools import count
@@ -25,10 +26,10 @@ from tictactoe_tw.storage.writer import SINGLE_NODE
 
 log = Logger()
 
-_TICK_SECONDS = 0.25
 _APP_GRACE_SECONDS = 5
 """An app cannot resume, but if its home is alive, that attaches it again within a tick or two."""
 _HANDOVER_SECONDS = 2
+_PROMPT_SECONDS = 1.5
 
 
 class Node:
@@ -42,14 +43,12 @@ class Node:
         self._given_up: list[str] = []
         self._batch: tuple[Batch, str] | None = None
         self._loops: list[LoopingCall] = []
-        self._awake_at = self._steady_since = 0.0
+        self._looked_at = self._steady_since = 0.0
 
     def make_lobby(self, *arguments: Any) -> ClusterLobby:
         self._lobby = lobby = ClusterLobby(self.store, *arguments)
         lobby.lease = next(self._leases)
-        lobby.relay = Relay(
-            self._reactor, lobby.turn, self._redis, self._address, lobby.receive_player, self._check_for_freeze
-        )
+        lobby.relay = Relay(self._reactor, lobby.turn, self._redis, self._address, lobby.receive_player, self._stalled)
         return lobby
 
     def start(self) -> None:
@@ -59,11 +58,10 @@ class Node:
             self._writer.write(Batch())
             with database.transaction(writes=True) as db:
                 leases.free_tables(db, [SINGLE_NODE])
-        self._awake_at = self._steady_since = self._reactor.seconds()
         lobby.relay.bus.start()
         for job in self._beat, self._adopt, lobby.shared_queue.match, lambda: lobby.steer(list(lobby.adrift)):
             self._loops.append(LoopingCall(_run, job))
-            self._loops[-1].start(_TICK_SECONDS, now=False)
+            self._loops[-1].start(bus.TICK_SECONDS, now=False)
         log.info("This is node {address} of a cluster", address=self._address)
 
     async def stop(self) -> None:
@@ -75,7 +73,7 @@ class Node:
             freeing = lobby.write(leases.free_tables, [lobby.lease, *self._given_up])
             await freeing.addTimeout(_HANDOVER_SECONDS, self._reactor)
         if not lobby.relay.bus.is_idle:
-            await deferLater(self._reactor, _TICK_SECONDS)
+            await deferLater(self._reactor, bus.TICK_SECONDS)
         lobby.relay.bus.stop()
 
     def write(self, batch: Batch) -> defer.Deferred[RatingsByGame]:
@@ -89,16 +87,15 @@ class Node:
         return self.store.write(batch).addBoth(self._written, lease)
 
     def _written(self, result: RatingsByGame | Failure, lease: str) -> RatingsByGame | Failure:
-        self._check_for_freeze()
+        self._lobby.relay.check_for_stall()
         if isinstance(result, Failure) and result.check(LeaseLost):
             self._start_over(lease)
             return {}
         return result
 
-    def _check_for_freeze(self) -> None:
+    def _stalled(self, seconds: float) -> None:
         """The database would refuse this node's writes anyway. This also keeps it from prompting anyone meanwhile."""
-        slept_since, self._awake_at = self._awake_at, self._reactor.seconds()
-        if self._awake_at - slept_since > LEASE_SECONDS:
+        if seconds > LEASE_SECONDS:
             self._start_over(self._lobby.lease)
 
     def _start_over(self, lost: str) -> None:
@@ -106,10 +103,9 @@ class Node:
         if lost == lobby.lease and not lobby.is_stopping:
             log.warn("This node has lost its lease and its {n} tables, and takes a new lease", n=len(lobby.tables))
             self._given_up.append(lost)
-            self._steady_since = self._reactor.seconds()
             lobby.lease = next(self._leases)
             lobby.lose_tables()
-            lobby.journal.flushed().addCallback(lambda _: lobby.shared_queue.join_again())
+            lobby.journal.pulse()
 
     async def _beat(self) -> None:
         self._lobby.relay.beat()
@@ -117,15 +113,18 @@ class Node:
     async def _adopt(self) -> None:
         lobby, lease, now = self._lobby, self._lobby.lease, self._reactor.seconds()
         if not lobby.takes_games or self._writer.held != lease:
-            self._steady_since = now
             return
+        if now - self._looked_at > _PROMPT_SECONDS:
+            self._steady_since = now
+        self._looked_at = now
         if given_up := list(self._given_up):
             await lobby.write(leases.free_tables, given_up)
             del self._given_up[: len(given_up)]
         # When the database comes back every lease has run out, and the others need a moment to renew theirs.
         if now - self._steady_since > LEASE_SECONDS / 2:
-            await lobby.write(leases.free_expired)
-        while await lobby.read(leases.has_orphans):
+            await lobby.write(leases.free_expired, time.monotonic() + _PROMPT_SECONDS)
+        # Without Redis, players on other nodes could not get to a table here.
+        while lobby.relay.bus.is_listening and await lobby.read(leases.has_orphans):
             try:
                 adopted = await lobby.write(leases.adopt, lease)
             except Refused:  # The commit is in doubt, so this lease may own tables that nobody runs.

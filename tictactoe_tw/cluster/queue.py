@@ -1,13 +1,12 @@
 """The queue as a PostgreSQL table that all nodes share.
 
-Only a ticket's own node adds or removes it. Every node reads its lines and works out the same pairs. The node of the
-second player then offers them to the node of the first, which opens the table if that player is still waiting.
+Every node reads the lines that it has tickets in, and works out the same pairs. The node of the second player then
+offers them to the node of the first, which opens the table if that player is still waiting.
 """
 
 from __future__ import annotations
 
-from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from twisted.internet.defer import Deferred, DeferredLock
 
@@ -27,12 +26,13 @@ _PAIR_PATIENCE_SECONDS = 1
 
 class SharedQueue:
     def __init__(self, lobby: ClusterLobby) -> None:
+        self.offers: dict[Ticket, Offer] = {}
         self._lobby = lobby
         self._tickets: dict[int, Ticket] = {}
-        self._offers: dict[Ticket, Deferred[None]] = {}
+        self._dropped: set[int] = set()
         # Each transaction deletes this node's rows that are not in _tickets, so none may overtake a booking.
         self._lock = DeferredLock()
-        self._has_dropped = False
+        self._may_have_rows = False
         self._turned_away_at = float("-inf")
 
     @property
@@ -43,84 +43,102 @@ class SharedQueue:
     async def book(self, ticket: Ticket, wish: Wish, leaving: str | None) -> None:
         async with self._lock:
             kept = [number for number, other in self._tickets.items() if other is not ticket.player.place]
-            self._has_dropped = True  # If the commit is in doubt, the next tick clears up.
-            booking = self._lobby.write(directory.book, self._lobby.lease, kept, ticket, wish, leaving)
-            ticket.number, ticket.terms, ticket.room = await booking
+            holdings = directory.Holdings(self._lobby.lease, kept, list(self._dropped))
+            self._may_have_rows = True
+            booking = await self._lobby.write(directory.book, holdings, ticket, wish, leaving)
+            ticket.number, ticket.terms, ticket.room = booking
             self._tickets[ticket.number] = ticket
 
-    def remove(self, ticket: Ticket) -> None:
-        self._tickets.pop(ticket.number, None)
-        self._has_dropped = True
-
-    def join_again(self) -> None:
-        """The tickets went with the lease."""
-        for ticket in list(self._tickets.values()):
-            self.remove(ticket)
-            if ticket.player.place is ticket:
-                terms = ticket.terms
-                ticket.player.leave_place()
-                wish = Wish(terms.rules, terms.rounds, terms.seconds, terms.rated, ticket.room)
-                ticket.player.handle(Join(wish, ticket.bot_level))
+    def remove(self, *numbers: int) -> None:
+        """A pair's tickets must go together, whichever node has them, or those behind would be paired off by one."""
+        for number in numbers:
+            self._tickets.pop(number, None)
+            self._dropped.add(number)
 
     async def match(self) -> None:
         async with self._lock:
-            if not (self._tickets or self._has_dropped):
+            if not (self._tickets or self._may_have_rows):
                 return
-            self._has_dropped = False
+            holdings = directory.Holdings(self._lobby.lease, list(self._tickets), list(self._dropped))
             try:
-                pairs = await self._lobby.write(directory.pairs, self._lobby.lease, list(self._tickets))
+                pairs, missing = await self._lobby.write(directory.pairs, holdings)
             except Refused:
-                self._has_dropped = True
                 return
+            self._dropped.difference_update(holdings.dropped)
+            self._may_have_rows = bool(holdings.kept)
         for host, node, number in pairs:
             if guest := self._waiting(number):
                 if node == self._lobby.relay.address:
-                    if self.seat(host, guest.player):
-                        self._remove_once_stored(guest)
+                    self.seat(host, number, guest.player)
                 elif self._lobby.relay.bus.is_listening:
-                    self._offer(guest, node, host)
+                    self.offers[guest] = Offer(self._lobby, guest, node, host)
         for ticket in list(self._tickets.values()):
-            if ticket.bot_level:
-                self.seat(ticket.number, None)
+            if ticket.number in missing:
+                self._join_again(ticket)
+            elif ticket.bot_level:
+                self.seat(ticket.number, ticket.number, None)
 
     async def answer_for(self, ticket: Ticket) -> None:
-        if offer := self._offers.get(ticket):
-            await offer
+        while offer := self.offers.get(ticket):
+            await offer.answered
 
-    def seat(self, number: int, opponent: Player | None) -> bool:
-        host = self._waiting(number)
+    def seat(self, host_number: int, guest_number: int, guest: Player | None) -> bool:
+        host = self._waiting(host_number)
         if host is None or not self._lobby.takes_games:
             return False
         if not self._lobby.has_free_table():
             self._turned_away_at = self._lobby.clock.seconds()
             return False
         self._turned_away_at = float("-inf")
-        self._lobby.open_table(host, opponent)
-        self._remove_once_stored(host)
+        self._lobby.open_table(host, guest)
+        # Until the table is stored, the tickets are what keeps their accounts from joining on another node.
+        self._lobby.journal.flushed().addCallback(lambda _: self.remove(host_number, guest_number))
         return True
 
-    def _remove_once_stored(self, ticket: Ticket) -> None:
-        """Until its table is stored, the ticket is what keeps an account from joining on another node."""
-        self._lobby.journal.flushed().addCallback(lambda _: self.remove(ticket))
+    def _join_again(self, ticket: Ticket) -> None:
+        """Its row went with a lease, or with a pairing that this node never heard had been made."""
+        if self._waiting(ticket.number) and self._lobby.takes_games:
+            terms = ticket.terms
+            ticket.player.leave_place()
+            wish = Wish(terms.rules, terms.rounds, terms.seconds, terms.rated, ticket.room)
+            ticket.player.handle(Join(wish, ticket.bot_level))
 
     def _waiting(self, number: int) -> Ticket | None:
         ticket = self._tickets.get(number)
         return ticket if ticket and ticket.player.place is ticket and not ticket.is_busy else None
 
-    def _offer(self, ticket: Ticket, node: str, host: int) -> None:
-        ticket.is_busy = True
-        self._offers[ticket] = Deferred()
-        link = Link(self._lobby, ticket.player, "", 0)
-        link.offer(node, host, partial(self._answered, ticket, link))
 
-    def _answered(self, ticket: Ticket, link: Link, is_accepted: bool) -> None:
-        player = ticket.player
-        ticket.is_busy = False
-        if is_accepted and player.place is ticket:
-            player.leave_place()
-            player.enter(link)
-        elif is_accepted:
-            link.vacate(Departure.DISCONNECTED)
+class Offer:
+    """A conversation that asks another node to pair a ticket with its ``host``. If it agrees, a link takes over."""
+
+    def __init__(self, lobby: ClusterLobby, ticket: Ticket, node: str, host: int) -> None:
+        self.answered: Deferred[None] = Deferred()
+        self._lobby = lobby
+        self._ticket = ticket
+        self._host = host
+        self._name = lobby.new_id()
+        ticket.is_busy = True
+        self._conversation = lobby.relay.open(node, self, self._name, ticket.player, "pair", host, ticket.number)
+
+    def receive(self, verb: str, *arguments: Any) -> None:
+        player, conversation = self._ticket.player, self._conversation
+        if verb == "accept":
+            self._lobby.shared_queue.remove(self._host, self._ticket.number)
+            conversation.say("confirm")
+            if player.place is self._ticket:
+                conversation.end = link = Link(self._lobby, player, arguments[0], arguments[1], self._name)
+                link.conversation = conversation
+                player.leave_place()
+                player.enter(link)
+            else:
+                conversation.say("vacate", Departure.DISCONNECTED.name)
+        elif arguments[0] == "replaced":
+            player.dismiss("replaced")
+        self.broken()
+
+    def broken(self) -> None:
+        self._ticket.is_busy = False
+        del self._lobby.shared_queue.offers[self._ticket]
         # At the end of the turn, so that what the table said along with its answer comes first.
-        self._lobby.turn.add(partial(self._offers.pop(ticket).callback, None))
-        self._lobby.turn.add(player.catch_up)
+        self._lobby.turn.add(lambda: self.answered.callback(None))
+        self._lobby.turn.add(self._ticket.player.catch_up)

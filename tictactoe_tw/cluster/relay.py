@@ -1,8 +1,8 @@
 """Conversations between nodes, each about one player: ``Link`` at their home, ``StandIn`` at the table's owner.
 
-A message is ``[conversation, verb, *arguments]``. The home says ``open``, ``confirm`` (of a new game), ``command``
-and ``vacate``. The owner says ``accept`` or ``reject``, ``event``, ``done`` after each command, and ``release``.
-Either says ``drop``.
+A message is ``[conversation, verb, *arguments]``. The home says ``open``, ``confirm`` (a new game), ``command``,
+``withdraw`` (a vote) and ``vacate``. The owner says ``accept`` or ``reject``, ``event``, ``release``, and ``done``
+after each command or withdrawal. Either says ``drop``.
 """
 
 from __future__ import annotations
@@ -13,7 +13,8 @@ from typing import Any, Protocol
 
 from redis import Redis
 
-from tictactoe_tw.cluster.bus import SILENCE_SECONDS, Bus
+from tictactoe_tw.cluster.bus import SILENCE_SECONDS, TICK_SECONDS, Bus, Contact
+from tictactoe_tw.core.player import Player
 from tictactoe_tw.core.timing import EndOfTurn
 
 _LAST_WORDS = ("drop", "reject", "vacate")
@@ -31,11 +32,13 @@ class Conversation:
         self.id = id
         self.end = end
         self.began_at: float = relay.reactor.seconds()
+        self.is_answered = False
         self._relay = relay
         relay.conversations[id] = self
 
-    def heard_at(self) -> float:
-        return max(self.began_at, self._relay.bus.heard_at(self.node))
+    @property
+    def contact(self) -> Contact:
+        return self._relay.bus.contacts[self.node]
 
     def say(self, verb: str, *arguments: object) -> None:
         if self.id in self._relay.conversations:
@@ -57,48 +60,65 @@ class Relay:
         redis: Redis,
         address: str,
         on_open: Callable[..., None],
-        before_anything: Callable[[], None],
+        on_stall: Callable[[float], None],
     ) -> None:
+        """``on_stall`` gets the seconds for which this process stood still, before anything else is done."""
         self.reactor = reactor
         self.address = address
-        self.bus = Bus(reactor, turn, redis, address, self._received, self.break_off)
+        self.bus = Bus(reactor, turn, redis, address, self._received, self.break_off, self._gap)
         self.conversations: dict[str, Conversation] = {}
         self._on_open = on_open
-        self._before_anything = before_anything
+        self._on_stall = on_stall
+        self._awake_at: float | None = None
+        self._woke_at = 0.0
         self._numbers = count()
 
-    def open(self, node: str, end: End, *arguments: object) -> Conversation:
+    def open(self, node: str, end: End, link: str, player: Player, *request: object) -> Conversation:
         conversation = Conversation(self, node, f"{self.address}/{next(self._numbers)}", end)
-        conversation.say("open", *arguments)
+        conversation.say("open", link, player.kind, player.profile, *request)
         return conversation
 
     def beat(self) -> None:
-        self._before_anything()
+        self.check_for_stall()
         too_long_ago = self.reactor.seconds() - SILENCE_SECONDS
         nodes = {conversation.node for conversation in self.conversations.values()}
-        if silent := {node for node in nodes if self.bus.heard_at(node) < too_long_ago}:
-            for conversation in list(self.conversations.values()):
-                if conversation.node in silent and conversation.began_at < too_long_ago:
-                    conversation.break_off()
+        silent = {node for node in nodes if self.bus.contacts[node].heard_at < too_long_ago}
+        self._break_where(lambda c: (c.node in silent or not c.is_answered) and c.began_at < too_long_ago)
         self.bus.beat(nodes)
+
+    def check_for_stall(self) -> None:
+        now = self.reactor.seconds()
+        stall, self._awake_at = now - (self._awake_at or now), now
+        if stall > SILENCE_SECONDS - TICK_SECONDS:
+            self._woke_at = now
+            self._on_stall(stall)
 
     def break_off(self, node: str | None) -> None:
         """End every conversation with ``node``, or with anyone."""
-        self._before_anything()
-        for conversation in list(self.conversations.values()):
-            if node in (None, conversation.node):
-                conversation.break_off()
+        self.check_for_stall()
+        self._break_where(lambda conversation: node in (None, conversation.node))
+
+    def _gap(self, node: str) -> None:
+        """What was lost may have ended any of the older conversations. A new one is likely being answered now."""
+        self.check_for_stall()
+        self._break_where(lambda conversation: conversation.node == node and conversation.is_answered)
+
+    def _break_where(self, is_affected: Callable[[Conversation], bool]) -> None:
+        for conversation in list(filter(is_affected, self.conversations.values())):
+            conversation.break_off()
 
     def _received(self, node: str, message: list[Any]) -> None:
-        self._before_anything()
+        self.check_for_stall()
         id, verb, *arguments = message
         conversation = self.conversations.get(id)
-        if verb == "open":
+        # What piled up during a stall has been given up by its sender.
+        if verb == "open" and self.reactor.seconds() - self._woke_at > 2 * TICK_SECONDS:
             self._on_open(node, id, *arguments)
         elif conversation is None:
             if verb not in _LAST_WORDS:
                 self.bus.send(node, (id, "drop"))
         else:
+            conversation.is_answered = True
             if verb in _LAST_WORDS:
                 del self.conversations[id]
             if verb == "drop":

@@ -6,7 +6,7 @@ from typing import Any
 
 from tictactoe_tw.cluster.relay import Conversation, Relay
 from tictactoe_tw.core.commands import Reply
-from tictactoe_tw.core.events import Event
+from tictactoe_tw.core.events import Bye, Event, Turn
 from tictactoe_tw.core.lobby import Lobby
 from tictactoe_tw.core.player import Departure, Player
 from tictactoe_tw.core.records import Profile
@@ -22,40 +22,46 @@ class StandIn(Player):
         super().__init__(lobby, self, profile.name, kind)
         self.profile = profile
         self.link = link
-        """Names the player's ``Link``, which is the same through all its conversations."""
         self.conversation = Conversation(relay, node, id, self)
-        self.knows_of_game = True
+        self.conversation.is_answered = self.knows_of_game = True
         self._has_accepted = False
         self._doubted_at: float | None = None
+        self._stalls_before_turn = 0.0
 
     def receive(self, verb: str, *arguments: Any) -> None:
-        if verb == "command":
-            self._doubted_at = None
-            self.handle(arguments[0])
-            self.handle(_DONE)
-        elif verb == "confirm":
+        if verb == "confirm":
             self.knows_of_game = True
-        else:
+        elif verb == "vacate":
             self._leave(Departure[arguments[0]])
+        else:
+            if verb == "command":
+                self.handle(arguments[0])
+            elif isinstance(self.place, Seat):
+                self.place.agrees = False
+            self.handle(_DONE)
 
     def broken(self) -> None:
-        self._leave(Departure.STRANDED if self.knows_of_game else Departure.UNAWARE)
+        self._leave(Departure.STRANDED if self.knows_of_game else Departure.STRANDED_FOR_GOOD)
 
     def _leave(self, departure: Departure) -> None:
         self.leave_place(departure)
         self.disconnect()
 
     def send(self, event: Event) -> None:
+        say, place = self.conversation.say, self.place
         if not self._has_accepted:
             # Not sooner: a new table says nothing until it is stored, and until then the home must keep its ticket.
             self._has_accepted = True
-            self.conversation.say(
-                "accept", *((self.place.table.id, self.place.index) if isinstance(self.place, Seat) else ())
-            )
+            if isinstance(event, Bye):
+                say("reject", event.reason)
+            else:
+                say("accept", *((place.table.id, place.index) if isinstance(place, Seat) else ()))
+        if isinstance(event, Turn):
+            self._doubted_at, self._stalls_before_turn = None, self.conversation.contact.stalled_for
         if event is _DONE.event:
-            self.conversation.say("done")
+            say("done")
         else:
-            self.conversation.say("event", event)
+            say("event", event)
 
     def close(self) -> None:
         self.conversation.say("drop")
@@ -68,9 +74,7 @@ class StandIn(Player):
         return False
 
     def was_reachable(self) -> bool:
-        """Only if the home has been heard from since the time ran out. If it stays silent, the player is stranded."""
+        """Only once the home has been heard from after the time ran out, and after making up for any stall."""
+        contact = self.conversation.contact
         self._doubted_at = self._doubted_at or self.lobby.clock.seconds()
-        if self.conversation.heard_at() <= self._doubted_at:
-            return False
-        self._doubted_at = None
-        return True
+        return contact.heard_at > self._doubted_at + contact.stalled_for - self._stalls_before_turn

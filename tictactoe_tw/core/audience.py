@@ -39,9 +39,7 @@ class Audience:
 
     def round_ended(self, game: Game) -> None:
         for seat in self.seats:
-            verdict = "draw" if not game.board.winner else "lose" if seat.index == game.mover else "win"
-            yours, theirs = game.scores[seat.index], game.scores[1 - seat.index]
-            seat.send(events.RoundEnded(game.round, game.terms.rounds, verdict, yours, theirs))
+            seat.send(round_ending(game, seat.index))
 
     def game_ended(self, outcome: Outcome, ratings: tuple[Rating, Rating] | None) -> None:
         for seat in self.seats:
@@ -77,6 +75,11 @@ class Audience:
         x, o = game.x_seat, 1 - game.x_seat
         names = self.seats[x].profile.name, self.seats[o].profile.name
         return events.RoundShown(*names, game.round, game.scores[x], game.scores[o])
+
+
+def round_ending(game: Game, seat: int) -> events.RoundEnded:
+    verdict = "draw" if not game.board.winner else "lose" if seat == game.mover else "win"
+    return events.RoundEnded(game.round, game.terms.rounds, verdict, game.scores[seat], game.scores[1 - seat])
 
 
 def ending_for(seat: Seat, outcome: Outcome, ratings: tuple[Rating, Rating] | None) -> events.GameEnded:

@@ -52,6 +52,7 @@ class Desk:
             case commands.Join(wish, bot_level):
                 await self._join(player, wish, bot_level)
             case commands.Leave():
+                await lobby.settle(player)
                 require(player, WAITING, WATCHING, ASKED_AGAIN)
                 send(events.Done("leave"))
                 player.leave_place()

@@ -61,6 +61,13 @@ class Lobby:
     def takes_games(self) -> bool:
         return not (self.journal.is_down or self.is_stopping)
 
+    def can_be_reached(self) -> bool:
+        """Whether a player who has tried to come back would have got here."""
+        return True
+
+    async def settle(self, player: Player) -> None:
+        """Wait until it is certain where a player is, before they leave that place. Here it always is."""
+
     def admit(self, peer: Peer, kind: str, address: str | None) -> Player:
         while (name := f"guest-{self._rng.randrange(100_000, 1_000_000)}") in self.players:
             pass

@@ -41,8 +41,8 @@ class Departure(Enum):
     DISCONNECTED = auto()
     STRANDED = auto()
     """Cut off by a failure of the server, which must not cost them the game."""
-    UNAWARE = auto()
-    """Cut off by such a failure before they had heard of the game, so they will not come back to it."""
+    STRANDED_FOR_GOOD = auto()
+    """The same, for someone who cannot come back: an app, or a player who had not yet heard of the game."""
 
 
 class Place(Protocol):

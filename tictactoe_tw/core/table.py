@@ -115,7 +115,7 @@ class Table:
         if departure is Departure.STRANDED:
             seat.restart_grace = self._lobby.settings.restart_grace
             self._time_left = self.game.terms.seconds
-        elif departure is Departure.UNAWARE or (self._is_unannounced() and self._journal.is_down):
+        elif departure is Departure.STRANDED_FOR_GOOD or (self._is_unannounced() and self._journal.is_down):
             seat.restart_grace = 0
         if self._phase not in (STORING, HALTED):
             self._proceed()
@@ -217,6 +217,17 @@ class Table:
         self._phase = STORING
         self.is_busy = not self._journal.is_down
         self._countdown.stop()
+
+    def unannounced_move(self, seat: Seat) -> Move | None:
+        board = self._next.board
+        if (
+            self._phase is STORING
+            and seat.index == self.game.mover
+            and board is not self.game.board
+            and board.last_move
+        ):
+            return Move(*board.last_move)
+        return seat.held_move
 
     def _is_unannounced(self) -> bool:
         return self._phase is STORING and self._next is self.game
@@ -358,6 +369,9 @@ class Table:
         late = min(empty, key=lambda seat: seat.time_to_return)
         if late.restart_grace is not None:
             self._end(None, "restart")
+        elif late.kind != APP and self._lobby.settings.grace and not self._lobby.can_be_reached():
+            late.restart_grace = self._lobby.settings.restart_grace
+            self._proceed()
         elif len(empty) == 2:
             self._end(None, "abandoned")
         else:

@@ -24,7 +24,6 @@ class OmokDialect:
         self._game_id = ""
         self._player = self._rating = 0
         self._board = Board("omok")
-        self._awaits_answer = False
 
     def opening(self, guest_name: str) -> Command:
         return Join(Wish("omok"))
@@ -39,7 +38,6 @@ class OmokDialect:
                 raise Refused("turn", "Send your own player number.")
         except Refused as refusal:
             return Reply(refusal.with_traceback(None))
-        self._awaits_answer = True
         return Resign() if (row + 1, column + 1) == _CONCESSION else Move(row + 1, column + 1)
 
     def encode(self, event: events.Event) -> bytes:
@@ -53,7 +51,7 @@ class OmokDialect:
                 opponent = {"nickname": them.name, "elo_rating": them.rating, "school": them.school}
                 return write_object(type="gameFound", gameId=self._game_id, player=self._player, opponent=opponent)
             case events.Moved(mark, board):
-                self._board, self._awaits_answer = board, False
+                self._board = board
                 # The move that ends the game waits for the result, which it has to carry.
                 if board.last_move and not board.is_over:
                     return _move_result(_PLAYERS[mark], board.last_move, _RUNNING, 0)
@@ -62,7 +60,6 @@ class OmokDialect:
             case events.GameEnded(ending):
                 return self._game_ended(ending)
             case Refused(code=code):
-                self._awaits_answer = False
                 return _error(code)
             case events.ServerFull():
                 return _error("unavailable")
@@ -74,10 +71,8 @@ class OmokDialect:
         """Report what was missed while a relay between nodes was down: at most one move by each side."""
         points = product(range(1, board.size + 1), range(1, board.size + 1))
         missed = sorted((p for p in points if board[p] != self._board[p]), key=lambda p: p == board.last_move)
-        was_lost = self._awaits_answer and not any(_PLAYERS[board[point]] == self._player for point in missed)
-        self._board, self._awaits_answer = board, False
-        news = b"".join(_move_result(_PLAYERS[board[point]], point, _RUNNING, 0) for point in missed)
-        return news + _error("unavailable") if was_lost else news
+        self._board = board
+        return b"".join(_move_result(_PLAYERS[board[point]], point, _RUNNING, 0) for point in missed)
 
     def _game_ended(self, ending: Ending) -> bytes:
         if ending.verdict == "void":

@@ -21,10 +21,10 @@ def claim_all(db: sa.Connection, node: str) -> list[TableRecord]:
 
 def claim(db: sa.Connection, node: str, which: sa.ColumnElement[bool]) -> list[TableRecord]:
     rows = db.execute(tables.update().where(tables.c.reason.is_(None), which).values(node=node).returning(tables))
-    return [_table_record(row) for row in rows.all()]
+    return [table_record(row) for row in rows.all()]
 
 
-def _table_record(row: sa.Row[Any]) -> TableRecord:
+def table_record(row: sa.Row[Any]) -> TableRecord:
     a = SeatRecord(Profile(row.a_name, row.a_account), row.a_kind, row.a_token)
     b = SeatRecord(Profile(row.b_name, row.b_account), row.b_kind, row.b_token)
     game = Game.begin(row.game, Terms(row.rules, row.rounds, row.seconds, row.rated), row.opener)
