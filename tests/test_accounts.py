@@ -5,8 +5,9 @@ import pytest
 from tests.support.fake import keywords, play
 from tests.support.lines import DRAWN, PASSWORD
 from tictactoe_tw.core.events import Refused
-from tictactoe_tw.core.text import valid_name
+from tictactoe_tw.core.text import fold, valid_name, valid_school
 from tictactoe_tw.storage import passwords
+from tictactoe_tw.storage.store import MAX_QUERIES_WAITING
 from tictactoe_tw.storage.threads import Runner
 
 
@@ -80,7 +81,21 @@ def test_changing_a_password(stored_world):
     client = stored_world.guest()
     assert client.say(f"LOGIN ada {PASSWORD}") == ["ERR auth"]
     assert client.say("LOGIN ada =café  au lait") == ["USER ada"]
-    assert client.say("SET password=as for others\nLOGIN ada as for others") == ["OK set", "USER ada"]
+    for equals in "=", " = ":
+        assert client.say(f"SET password{equals}as for others\nLOGIN ada as for others") == ["OK set", "USER ada"]
+
+
+def test_a_school_may_have_any_kind_of_space():
+    assert valid_school("東京\u3000大学\u00a0") == "東京 大学"
+
+
+def test_overlong_text_is_cut_before_the_costly_normalising():
+    assert fold("a" + "\u0f73" * 4000) == fold("a" + "\u0f73" * 400)
+
+
+def test_the_queue_for_queries_is_bounded(world):
+    world.store._queries.waiting = MAX_QUERIES_WAITING
+    assert world.guest().say("TOP") == ["ERR slow-down"]
 
 
 def test_ratings_leaderboards_and_history(stored_world):

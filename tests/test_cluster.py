@@ -176,7 +176,8 @@ def test_a_frozen_node_wakes_to_find_its_games_gone(nodes, database):
     finish(resumed(other, x), resumed(other, o), X_WINS[2:])
     frozen.process.send_signal(signal.SIGCONT)
 
-    assert o.until("MOVED", "LOSE", "WIN") == ["line"]
+    assert o.until("LOSE", "WIN") == ["line"]
+    assert "MOVED x 3 1" not in o.lines
     for stayer in stayers:
         stayer.until("PAUSED")
     finish(*stayers, X_WINS)
@@ -260,7 +261,8 @@ def slow_commits(database):
     def begin():
         with psycopg.connect(database) as db:
             db.execute(
-                "CREATE FUNCTION nap() RETURNS trigger AS 'BEGIN PERFORM pg_sleep(0.4); RETURN NEW; END' LANGUAGE plpgsql"
+                "CREATE FUNCTION nap() RETURNS trigger LANGUAGE plpgsql "
+                "AS 'BEGIN PERFORM pg_sleep(0.4); RETURN NEW; END'"
             )
             db.execute(
                 "CREATE TRIGGER nap BEFORE INSERT OR UPDATE OF moves ON tables FOR EACH ROW EXECUTE FUNCTION nap()"
@@ -291,6 +293,7 @@ def test_a_seat_is_taken_over_from_any_node_at_any_moment(nodes, slow_commits):
     new.ask(f"LOGIN bob {PASSWORD}", "START")
     assert old.until("BYE") == ["replaced"]
     new.ask("RESIGN", "AGAIN")
+    host.until("AGAIN")
     assert resumed(b, host).until("WIN") == ["resign"]
     assert (host.until("BYE"), new.until("BYE")) == (["replaced"], ["declined"])
 

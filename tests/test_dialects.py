@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from tests.support.fake import World, play
 from tests.support.lines import DRAWN, X_MAKES_FIVE, X_WINS
 from tictactoe_tw.core.events import Position
+from tictactoe_tw.core.records import Profile
 from tictactoe_tw.dialects.omok import OmokDialect
 from tictactoe_tw.rules import Board
 
@@ -204,6 +205,25 @@ def test_an_apps_move_is_held_while_its_opponent_is_away(world):
     assert (app.points(), app.errors()) == (set(), [])
     assert world.guest().say(f"RESUME {person.last['TOKEN'][0]}")[-2:] == ["MOVED x 3 3", "TURN 60"]
     assert app.points() == {(3, 3)}
+
+
+def test_an_apps_second_move_in_an_outage_is_refused_and_not_kept_for_later(world):
+    app, _ = OmokPlayer(world, "omok"), world.omok_app()
+    world.writer.is_down = True
+    app.move(1, 1)
+    world.advance(2)
+    app.move(3, 3)
+    assert app.errors() == ["paused"]
+
+
+def test_a_person_who_takes_over_an_apps_seat_gets_a_persons_grace(world):
+    world.member("ada")
+    app, other = world.omok_app(), world.guest()
+    [player] = [player for player in world.lobby.players.values() if player.kind == "app"]
+    player.profile = Profile("ada", 1)
+    other.say("JOIN omok")
+    world.member("ada", "LOGIN").drop()
+    assert (app.heard()[-1], other.heard()) == ({"type": "error", "code": "replaced"}, ["AWAY 30"])
 
 
 def test_the_omok_dialect_believes_nothing_and_concedes(world):

@@ -171,3 +171,15 @@ def test_no_input_breaks_the_server_or_reaches_the_opponent_as_control(pieces):
     for line in o.received().decode().split("\r\n"):
         assert not any(char < " " or "\x7f" <= char <= "\x9f" or char in "\u2028\u2029" for char in line)
     assert o.say("PING") == ["PONG"]
+
+
+def test_ctrl_c_ends_a_password_prompt(world):
+    client = world.guest()
+    client.say("LOGIN ada")
+    client.feed(b"\xff\xf4\xff\xfd\x06")
+    assert b"\xff\xfc\x01\r\nERR auth" in client.received()
+
+
+def test_no_prompt_swallows_a_move(world):
+    x, _ = world.pair()
+    assert x.say("LOGIN ada\n2 2") == ["ERR state", "MOVED x 2 2", "HOLD 10"]

@@ -157,3 +157,12 @@ def test_120_hashes_a_minute_for_one_address(world, host, answer):
     client = world.guest(host)
     assert [client.say(f"LOGIN user{n} a guess") for n in range(120)] == [["ERR auth"]] * 120
     assert client.say("LOGIN another a guess") == [answer]
+
+
+def test_nobody_can_be_talked_over_the_limit_on_unread_output(world):
+    talker, listener = world.pair()
+    listener.transport.producer.pauseProducing()
+    for _ in range(450):
+        talker.say("SAY " + "가" * 300)
+    talker.say("2 2")
+    assert (listener.is_closed, listener.heard()) == (False, ["MOVED x 2 2", "TURN 10"])

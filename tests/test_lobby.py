@@ -240,3 +240,24 @@ def test_a_full_pool_refuses_new_bot_games(world):
     world.pool.is_full = True
     assert person.say("BOT") == ["ERR slow-down"]
     assert keywords(world.guest().say("JOIN")).startswith("TOKEN")
+
+
+def test_a_room_never_pairs_different_terms():
+    world = World(max_games=1)
+    x, _ = world.pair()
+    leaver, stayer, other, friend = (world.guest() for _ in range(4))
+    for player, line in (leaver, "JOIN room=r"), (stayer, "JOIN room=r"), (other, "JOIN omok room=r"):
+        player.say(line)
+    leaver.say("LEAVE")
+    x.say("QUIT")
+    assert stayer.heard() == other.heard() == []
+    assert friend.say("JOIN room=r")[1].split()[2] == "tictactoe"
+
+
+def test_hard_tic_tac_toe_is_perfect_even_if_its_search_never_answers(world):
+    world.rng.first_to_wait_begins = True
+    for _ in range(10):
+        person = world.guest()
+        person.say("BOT hard time=1\n1 1")
+        world.advance(0.9)
+        assert person.heard()[0] == "MOVED o 2 2"

@@ -227,6 +227,9 @@ def test_a_room_link_on_plain_http_seats_the_friend_even_ahead_of_the_host(serve
         expect(tab.page.get_by_text("Round 1 of 3")).to_be_visible()
     friend.move(8, 8)
     expect(host.cell(8, 8)).to_have_accessible_name(re.compile("Black"))
+    assert "refusals_total{" not in server.request("GET", "/metrics").text
+    fan = visit(host.page.get_by_role("link", name="Link for spectators").evaluate("link => link.href"))
+    expect(fan.cell(8, 8)).to_have_accessible_name(re.compile("Black"))
 
 
 def test_the_keyboard_alone_plays_a_game(server, visit):

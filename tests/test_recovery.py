@@ -143,13 +143,25 @@ def test_a_short_hiccup_goes_unmentioned(world):
     assert x.heard() == ["MOVED x 2 2", "HOLD 10"]
 
 
-def test_a_player_who_leaves_a_game_that_an_outage_kept_from_starting_does_not_lose_it(world):
+@pytest.mark.parametrize("seconds", [0.5, 5])
+def test_a_player_who_leaves_a_game_that_an_outage_kept_from_starting_does_not_lose_it(world, seconds):
     ada, bob = world.member("ada"), world.member("bob")
     ada.say("JOIN")
     world.writer.is_down = True
     bob.say("JOIN")
-    world.advance(5)
+    world.advance(seconds)
     bob.drop()
     world.writer.is_down = False
     world.advance(1)
-    assert keywords(ada.heard()) == "PAUSED TOKEN GAME START VOID LOBBY"
+    assert keywords(ada.heard()).endswith("TOKEN GAME START VOID LOBBY")
+
+
+def test_quitting_in_an_outage_forfeits_once_it_is_over(world):
+    x, o = world.pair()
+    world.writer.is_down = True
+    world.lobby.journal.pulse()
+    world.advance(2)
+    assert x.say("QUIT") == ["PAUSED", "BYE quit"]
+    world.writer.is_down = False
+    world.advance(1)
+    assert o.heard() == ["PAUSED", "WIN forfeit", "LOBBY"]

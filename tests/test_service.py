@@ -194,6 +194,18 @@ def test_no_announced_move_is_lost_to_repeated_kills_with_moves_in_flight(serve,
     assert min(plies) >= 12
 
 
+def test_admin_commands_in_another_process_take_nothing_from_a_running_server(serve, tmp_path):
+    server = serve()
+    x, o = pair(server.guest(), server.guest(), "time=60")
+    for ply, command in enumerate([["export"], ["backup", "copy.db"], ["prune", "--older-than", "1"]]):
+        subprocess.run([TICTACTOE, "admin", *command], cwd=tmp_path, check=True)
+        play(*((x, o), (o, x))[ply % 2], [X_WINS[ply]])
+        server.kill()
+        server.start()
+        x, o = resume_both(server, x, o)
+        assert x.last["BOARD"][0].count(".") == 8 - ply
+
+
 def sit_out_an_outage(server, begin, end):
     x, o = pair(server.member("ada"), server.member("bob"), "time=3")
     begin()

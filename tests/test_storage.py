@@ -114,6 +114,8 @@ def test_paths(tmp_path):
         "postgres://ada:hunter@hunter/hunter#hunter@{where}/games",
         "postgresql://ada@{where}/games?password=hunter2",
         "postgresql://ada:hunter2",
+        "postgresql:/ada:hunter2@{where}/games",
+        "ada:hunter2@{where}/games",
         "mysql://ada:hunter2@{where}/games",
         "host=localhost password=hunter2",
     ],

@@ -293,3 +293,12 @@ def test_a_table_and_its_connections_are_freed_without_the_garbage_collector(wor
         assert census() == before
     finally:
         gc.enable()
+
+
+def test_a_move_that_waits_behind_a_slow_command_was_still_in_time(world):
+    x, _ = world.pair("omok", world.member("ada"))
+    world.passwords.held = []
+    x.say("SET password a new password\n6 6")
+    world.advance(70)
+    world.passwords.held.pop()()
+    assert x.heard() == ["OK set", "MOVED x 6 6", "HOLD 60"]

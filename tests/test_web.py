@@ -4,7 +4,7 @@ import http.client
 import json
 import socket
 import ssl
-from contextlib import closing
+from contextlib import closing, suppress
 from urllib.parse import quote
 
 import pytest
@@ -143,6 +143,8 @@ def test_every_error_is_a_status_with_a_cause(serve):
         (405, "POST", "/healthz", {}, b"a" * 4096),
         (400, "GET", "/", {"Content-Length": "minus one"}),
         (403, "DELETE", "/user/email/a@b", {"Origin": "https://elsewhere.example"}),
+        (400, "GET", "/", {"Content-Length": "9" * 5000}),
+        (400, "GET", "/", {"X-Long": "a" * 20_000}),
         (403, "DELETE", "/user/email/a@b", {"Origin": "null"}),
         (401, "DELETE", "/user/email/a@b", {"Origin": "https://games.example.org"}),
         (401, "DELETE", "/user/email/a@b", {"Origin": f"http://{HOST}:{server.web}"}),
@@ -179,7 +181,12 @@ def test_the_text_protocol_over_a_websocket(serve):
         browser.send(["a" * 100] * 41)
         with pytest.raises(ConnectionClosed, match="1009"):
             browser.recv(20)
-    eventually(lambda: "tictactoe_connections 1.0" in server.request("GET", "/metrics").text)
+    with websocket(server, "/play") as browser:
+        with suppress(ConnectionClosed):
+            for _ in range(20):
+                browser.send(["PING", *[" "] * 1000])
+        assert any("BYE flood" in message for message in browser)
+    eventually(lambda: "tictactoe_connections 51.0" in server.request("GET", "/metrics").text)
 
 
 def test_limits_see_the_real_client_behind_a_proxy(serve):

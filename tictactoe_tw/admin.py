@@ -124,7 +124,10 @@ def _export(database: Database, arguments: argparse.Namespace) -> None:
     rows = upkeep.results(database, arguments.room, since, before)
     if arguments.output is None:
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
-        count = write_csv(rows, sys.stdout)
+        try:
+            count = write_csv(rows, sys.stdout)
+        except BrokenPipeError:
+            sys.exit("tictactoe: The reader stopped before the export was complete.")
     else:
         # Excel reads a file as UTF-8 only if it begins with a byte-order mark.
         with upkeep.new_file(arguments.output) as path, path.open("w", encoding="utf-8-sig", newline="") as file:

@@ -12,6 +12,7 @@ from twisted.application.service import Service
 from twisted.internet import defer
 from twisted.internet.error import CannotListenError
 from twisted.internet.interfaces import IListeningPort, IProtocolFactory
+from twisted.internet.task import deferLater
 from twisted.logger import Logger
 from twisted.python.usage import Options
 
@@ -48,6 +49,7 @@ _PULSE_SECONDS = 0.5
 _YOUNG_OBJECTS = 10_000
 """More than a batch of moves holds, so that those alone start no garbage collection."""
 _LAST_COMMIT_SECONDS = 3
+_FAREWELL_SECONDS = 0.1
 
 
 def use_steady_clock(reactor: Any) -> None:
@@ -145,7 +147,7 @@ class GameService(Service):
         log.info("There is room for {n} connections", n=self._max_connections)
         for name, description, port in self._ports:
             log.info("{advice}", advice=how_to_connect(name, description, port))
-        if all(is_loopback_only(port) for _, _, port in self._ports):
+        if all(is_loopback_only(port) for *_, port in self._ports) and any(d.isdecimal() for _, d, _ in self._ports):
             log.info("Only this machine can connect. For a LAN, add --interface 0.0.0.0")
 
     def stopService(self) -> defer.Deferred[None]:
@@ -163,6 +165,7 @@ class GameService(Service):
         if self._node:
             await self._node.stop()
         self._store.close()
+        await deferLater(self._reactor, _FAREWELL_SECONDS)  # The reactor drops whatever is still unsent.
 
 
 def _cluster_node(reactor: Any, url: str, database: Database) -> "Node":

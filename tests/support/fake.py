@@ -36,18 +36,20 @@ class QuickPasswords:
     def __init__(self):
         self.hashes = 0
         self.held = None
-        """Set to a list to make verifying wait; it then gathers the calls that finish each."""
+        """Set to a list to make hashing wait; it then gathers the calls that finish each."""
 
     def hash(self, password):
-        self.hashes += 1
-        return succeed(password[::-1])
+        return self._after_hashing(password[::-1])
 
     def verify(self, password, password_hash):
+        return self._after_hashing(password[::-1] == password_hash)
+
+    def _after_hashing(self, value):
         self.hashes += 1
         if self.held is None:
-            return succeed(password[::-1] == password_hash)
+            return succeed(value)
         result = Deferred()
-        self.held.append(lambda: result.callback(password[::-1] == password_hash))
+        self.held.append(lambda: result.callback(value))
         return result
 
 

@@ -1,9 +1,11 @@
 """The bot as a peer: it hears the events that a person hears and sends the commands that a person sends."""
 
 from functools import partial
+from random import Random
 from typing import Protocol
 
 from tictactoe_tw.bots.pool import Search
+from tictactoe_tw.bots.strategy import choose_move
 from tictactoe_tw.core import events
 from tictactoe_tw.core.commands import Again, Move
 from tictactoe_tw.core.lobby import Lobby
@@ -39,7 +41,7 @@ class BotPeer:
         self._pool = pool
         self._board = Board()
         self._search: Search | None = None
-        self._last_resort = Countdown(lobby.clock, self._move_anywhere)
+        self._last_resort = Countdown(lobby.clock, self._move_without_search)
 
     def send(self, event: events.Event) -> None:
         match event:
@@ -72,7 +74,8 @@ class BotPeer:
             self._stop_thinking()
             self.player.handle(Move(row, column))
 
-    def _move_anywhere(self) -> None:
+    def _move_without_search(self) -> None:
         board = self._board
-        row, column = board.last_move or (board.size // 2 + 1,) * 2
-        self._move(board, *min(board.legal_moves(), key=lambda point: abs(point[0] - row) + abs(point[1] - column)))
+        # Tic-tac-toe is a look-up at any level. On a large board, easy only takes or blocks a five.
+        level = self.player.kind if board.size == 3 else "easy"
+        self._move(board, *choose_move(board, level, 0, Random()))

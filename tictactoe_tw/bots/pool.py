@@ -41,7 +41,7 @@ class Pool:
     def __init__(self, reactor: Any) -> None:
         self.reactor = reactor
         self.workers: list[Worker] = []
-        self._size = max(1, min((os.cpu_count() or 1) - 1, MAX_WORKERS))
+        self._size = max(2, min((os.cpu_count() or 1) - 1, MAX_WORKERS))
         self._queue: list[Search] = []
         self._is_stopped = False
 

@@ -42,11 +42,15 @@ def joining(flags: Namespace) -> str:
 
 def tls_context(flags: Namespace) -> ssl.SSLContext | None:
     try:
-        return ssl.create_default_context(cafile=flags.ca) if flags.tls or flags.ca else None
+        context = ssl.create_default_context(cafile=flags.ca) if flags.tls or flags.ca else None
     except ssl.SSLError:
         raise ClientError(f"{flags.ca} holds no certificate in PEM form.") from None
     except OSError as error:
         raise ClientError(f"Cannot read {flags.ca}: {error.strerror}.") from None
+    if context and flags.ca:
+        # Since Python 3.13 this refuses the certificate that a plain "openssl req -x509" makes.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context
 
 
 def log_in(session: Session, flags: Namespace) -> None:

@@ -87,8 +87,10 @@ class Session:
         """Registering an account that one already has logs in, so that the same command line works twice."""
         login = account_command("LOGIN", name, password)
         refusal = self.ask(account_command("REGISTER", name, password) if register else login, hidden=("ERR",))
-        if refusal and refusal.field(0) == "taken" and self.ask(login, hidden=("ERR",)) is None:
-            refusal = None
+        if refusal and refusal.field(0) == "taken":
+            refusal = self.ask(login, hidden=("ERR",))
+            if refusal and refusal.field(0) == "auth":
+                raise ClientError(f"The name {name} is taken, and that is not its password.")
         if refusal or not self._login:
             cause = refusal.prose if refusal else "The connection was lost."
             raise ClientError(f"Cannot {'register' if register else 'log in'} as {name}. {cause}")

@@ -81,10 +81,6 @@ class Bus:
         """Until this node hears again, it starts nothing: the answer would be lost."""
         self.listening_since = 0.0
 
-    @property
-    def is_idle(self) -> bool:
-        return not self._is_publishing
-
     def start(self) -> None:
         Thread(target=self._listen, daemon=True).start()
 

@@ -59,14 +59,12 @@ def book(
 ) -> tuple[int, Terms, str | None]:
     """Returns the ticket's number, terms and room. ``leaving`` is a table that the player is about to leave."""
     terms, room, profile = ticket.terms, ticket.room, ticket.player.profile
-    by_terms = f"{terms.rules} {terms.rounds} {float(terms.seconds)} {terms.rated}"
-    line = _BOT_LINE if ticket.bot_level else f"room {fold(room)}" if room else by_terms
+    place = f"room {fold(room)} " if room else ""
     _drop_withdrawn(db, holdings)
-    db.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(line, 0))))
-    if room:
-        ahead = db.execute(sa.select(tickets).where(tickets.c.line == line, _is_current).order_by(tickets.c.id)).all()
-        if len(ahead) % 2:
-            terms, room = join_on_hosts_terms(wish, _terms(ahead[-1])), ahead[-1].room
+    db.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(place or repr(terms), 0))))
+    if room and (host := db.execute(_unpaired(tickets.c.line.startswith(place, autoescape=True))).first()):
+        terms, room = join_on_hosts_terms(wish, _terms(host)), host.room
+    line = _BOT_LINE if ticket.bot_level else f"{place}{terms.rules} {terms.rounds} {terms.seconds:g} {terms.rated}"
     if profile.account:
         db.execute(tickets.delete().where(tickets.c.account == profile.account, ~_is_current))
     values = {"node": holdings.lease, "line": line, "name": profile.name, "account": profile.account, "room": room}
@@ -98,10 +96,14 @@ def pairs(db: sa.Connection, holdings: Holdings) -> tuple[list[tuple[int, str, i
     return sorted(found, key=lambda pair: pair[2]), set(holdings.kept).difference(present)
 
 
-def unpaired(db: sa.Connection) -> list[tuple[Terms, str]]:
-    public = tickets.c.room.is_(None) & (tickets.c.line != _BOT_LINE) & _is_current
-    last = sa.select(sa.func.max(tickets.c.id)).where(public).group_by(tickets.c.line).having(sa.func.count() % 2 == 1)
-    rows = db.execute(sa.select(tickets).where(tickets.c.id.in_(last)).order_by(tickets.c.id).limit(MAX_LISTED))
+def _unpaired(which: sa.ColumnElement[bool]) -> sa.Select[Any]:
+    """The last ticket of each line that has an odd number of them."""
+    lines = sa.select(sa.func.max(tickets.c.id)).where(which, _is_current).group_by(tickets.c.line)
+    return sa.select(tickets).where(tickets.c.id.in_(lines.having(sa.func.count() % 2 == 1))).order_by(tickets.c.id)
+
+
+def open_games(db: sa.Connection) -> list[tuple[Terms, str]]:
+    rows = db.execute(_unpaired(tickets.c.room.is_(None) & (tickets.c.line != _BOT_LINE)).limit(MAX_LISTED))
     return [(_terms(row), row.name) for row in rows]
 
 

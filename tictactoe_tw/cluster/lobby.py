@@ -123,7 +123,7 @@ class ClusterLobby(Lobby):
         return self.shared_queue.has_pair
 
     async def _open_games_everywhere(self) -> list[events.OpenGame]:
-        return [self._open_game(terms, name) for terms, name in await self.read(directory.unpaired)]
+        return [self._open_game(terms, name) for terms, name in await self.read(directory.open_games)]
 
     # Finding a game from the player's home
 

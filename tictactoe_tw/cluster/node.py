@@ -10,7 +10,7 @@ from secrets import token_hex
 from typing import Any
 
 from twisted.internet import defer
-from twisted.internet.task import LoopingCall, deferLater
+from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
@@ -72,8 +72,6 @@ class Node:
         with suppress(Refused, defer.TimeoutError):
             freeing = lobby.write(leases.free_tables, [lobby.lease, *self._given_up])
             await freeing.addTimeout(_HANDOVER_SECONDS, self._reactor)
-        if not lobby.relay.bus.is_idle:
-            await deferLater(self._reactor, bus.TICK_SECONDS)
         lobby.relay.bus.stop()
 
     def write(self, batch: Batch) -> defer.Deferred[RatingsByGame]:

@@ -73,8 +73,8 @@ class StandIn(Player):
     def is_done(self) -> bool:
         return False
 
-    def was_reachable(self) -> bool:
-        """Only once the home has been heard from after the time ran out, and after making up for any stall."""
+    def may_have_moved(self) -> bool:
+        """Until the home has been heard from after the time ran out, and any stall has been made up for."""
         contact = self.conversation.contact
         self._doubted_at = self._doubted_at or self.lobby.clock.seconds()
-        return contact.heard_at > self._doubted_at + contact.stalled_for - self._stalls_before_turn
+        return contact.heard_at <= self._doubted_at + contact.stalled_for - self._stalls_before_turn

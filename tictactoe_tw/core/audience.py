@@ -19,8 +19,8 @@ class Audience:
         for seat in self.seats:
             if seat.player is not None:
                 seat.player.peer.send(event)
-        for spectator in self.spectators:
-            spectator.peer.send(event)
+        if self.spectators:
+            self._tell_spectators(event)
 
     def game_began(self, game: Game) -> None:
         for seat in self.seats:

@@ -9,7 +9,7 @@ from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 
 from tictactoe_tw.core import events
-from tictactoe_tw.core.commands import Command, TableCommand
+from tictactoe_tw.core.commands import Command, Move, TableCommand
 from tictactoe_tw.core.records import PERSON, Profile
 
 if TYPE_CHECKING:
@@ -141,9 +141,9 @@ class Player:
         """Apps and bots come for one table, and have no use for the lobby."""
         return self.kind != PERSON and self.place is None
 
-    def was_reachable(self) -> bool:
-        """Whether a move sent in time would be here by now. Only a player behind a relay can say no."""
-        return True
+    def may_have_moved(self) -> bool:
+        """Whether a move that was sent in time may still be held up by the server."""
+        return any(isinstance(command, Move) for command in self.backlog)
 
     def leave_place(self, departure: Departure = Departure.CHOSEN) -> None:
         if place := self.place:

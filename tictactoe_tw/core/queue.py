@@ -29,7 +29,7 @@ class Ticket:
     @property
     def line(self) -> Hashable:
         """Tickets in the same line are paired with each other. One for a bot has a line to itself."""
-        return self.number if self.bot_level else fold(self.room) if self.room else self.terms
+        return self.number if self.bot_level else (fold(self.room), self.terms) if self.room else self.terms
 
     def handle(self, command: TableCommand) -> bool:
         return False
@@ -47,6 +47,7 @@ def join_on_hosts_terms(wish: Wish, terms: Terms) -> Terms:
 class Queue:
     def __init__(self) -> None:
         self._lines: dict[Hashable, list[Ticket]] = {}
+        self._hosts: dict[str, Ticket] = {}
         self._ready: set[Hashable] = set()
         """The lines that could start a game. There are any only while every table is taken."""
 
@@ -56,11 +57,11 @@ class Queue:
 
     def add(self, ticket: Ticket) -> None:
         self._lines.setdefault(ticket.line, []).append(ticket)
-        self._review(ticket.line)
+        self._review(ticket)
 
     def remove(self, ticket: Ticket) -> None:
         self._lines[ticket.line].remove(ticket)
-        self._review(ticket.line)
+        self._review(ticket)
 
     def take_pair(self) -> list[Ticket]:
         """The two who have been a pair longest, in joining order, or one who asked for a bot."""
@@ -70,15 +71,19 @@ class Queue:
         return pair
 
     def host_of(self, room: str) -> Ticket | None:
-        line = self._lines.get(fold(room), [])
-        return line[-1] if len(line) % 2 else None
+        return self._hosts.get(fold(room))
 
     def unpaired(self) -> Iterator[Ticket]:
         """Those whom anyone may join."""
         return (line[-1] for key, line in self._lines.items() if isinstance(key, Terms) and len(line) % 2)
 
-    def _review(self, key: Hashable) -> None:
+    def _review(self, changed: Ticket) -> None:
+        key = changed.line
         line = self._lines[key]
+        if changed.room and len(line) % 2:
+            self._hosts[fold(changed.room)] = line[-1]
+        elif changed.room and (host := self.host_of(changed.room)) and host.line == key:
+            del self._hosts[fold(changed.room)]
         if len(line) > 1 or (line and line[0].bot_level):
             self._ready.add(key)
         else:

@@ -98,6 +98,8 @@ class Table:
             self._stop_clock()
             seat.restart_grace = None
             self.seats[1 - seat.index].send(events.Back())
+        if seat.kind == APP and player.kind != APP:
+            seat.kind, seat.grace = player.kind, self._lobby.settings.grace
         seat.take(player)
         if not self._is_unannounced():
             self.audience.show_player(seat, self.game)
@@ -115,7 +117,7 @@ class Table:
         if departure is Departure.STRANDED:
             seat.restart_grace = self._lobby.settings.restart_grace
             self._time_left = self.game.terms.seconds
-        elif departure is Departure.STRANDED_FOR_GOOD or (self._is_unannounced() and self._journal.is_down):
+        elif departure is Departure.STRANDED_FOR_GOOD or (self._is_unannounced() and self.game.id == self.id):
             seat.restart_grace = 0
         if self._phase not in (STORING, HALTED):
             self._proceed()
@@ -159,8 +161,11 @@ class Table:
                 seat.send(Refused("paused", "The game is paused. Resign when it goes on."))
             else:
                 self._end(1 - seat.index, "resign")
-        elif isinstance(command, Quit) and playing and not self._journal.is_down:
+        elif isinstance(command, Quit) and playing:
             seat.has_quit = True
+            if self._journal.is_down:  # They leave now, and forfeit once that can be stored.
+                seat.grace = 0
+                return False
             self._end(1 - seat.index, "forfeit")
         elif isinstance(command, Say):
             chat = events.Chat(seat.profile.name, command.text)
@@ -174,7 +179,7 @@ class Table:
 
     def _move(self, seat: Seat, move: Move) -> None:
         game = self.game
-        if self._phase is not PLAYING and not (seat.kind == APP and seat.held_move is None):
+        if self._phase is not PLAYING and not (seat.kind == APP and self.unannounced_move(seat) is None):
             seat.send(Refused("paused", "The game is paused. Move when it says that it is your turn."))
         elif seat.index != game.mover:
             seat.send(Refused("turn", "It is not your move. Wait for your opponent."))
@@ -359,7 +364,7 @@ class Table:
             self._close(declined=True)
         elif self._phase is AWAY:
             self._give_up_waiting()
-        elif mover.player and not mover.player.was_reachable():
+        elif mover.player and mover.player.may_have_moved():
             self._countdown.start(_SECOND_LOOK)
         else:
             self._end(1 - mover.index, "timeout")
@@ -369,7 +374,7 @@ class Table:
         late = min(empty, key=lambda seat: seat.time_to_return)
         if late.restart_grace is not None:
             self._end(None, "restart")
-        elif late.kind != APP and self._lobby.settings.grace and not self._lobby.can_be_reached():
+        elif late.kind != APP and not late.has_quit and self._lobby.settings.grace and not self._lobby.can_be_reached():
             late.restart_grace = self._lobby.settings.restart_grace
             self._proceed()
         elif len(empty) == 2:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import Literal
 
 from tictactoe_tw.core.events import Refused
 
@@ -12,6 +13,7 @@ MAX_CHAT = 300
 PASSWORD_LENGTHS = range(8, 129)
 DELETED = "deleted"
 
+_LONGER_THAN_ANY = 400
 _RESERVED = re.compile(f"(guest-|bot-).*|draw|void|{DELETED}")
 # Unicode counts these as letters or marks, but they show as nothing, so they could forge a name.
 _BLANK_LETTERS = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
@@ -19,9 +21,14 @@ _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 _JOINERS = "\u200c\u200d"
 
 
+def _normal(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """Normalising takes quadratic time at worst, so text that is far too long to be valid is cut first."""
+    return unicodedata.normalize(form, text[:_LONGER_THAN_ANY])
+
+
 def fold(text: str) -> str:
     """The form in which names, rooms, schools and emails are compared."""
-    return " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold()).split())
+    return " ".join(_normal("NFKC", _normal("NFKC", text).casefold()).split())
 
 
 def printable(text: str) -> str:
@@ -33,7 +40,7 @@ def printable(text: str) -> str:
 
 
 def valid_room(text: str) -> str:
-    name = unicodedata.normalize("NFKC", text)
+    name = _normal("NFKC", text)
     if not (
         0 < len(name) <= MAX_NAME
         and name[0].isalnum()
@@ -52,10 +59,10 @@ def valid_name(text: str) -> str:
 
 
 def valid_school(text: str) -> str:
-    school = " ".join(unicodedata.normalize("NFC", text).split())
+    school = " ".join(_normal("NFC", text).split())
     if len(school) > MAX_SCHOOL:
         raise Refused("too-long", f"A school has at most {MAX_SCHOOL} characters. Shorten it.")
-    if printable(text) != text:
+    if printable(school) != school:
         raise Refused("syntax", "Leave control characters out of the school.")
     return school
 
@@ -70,7 +77,7 @@ def valid_email(text: str) -> str:
 
 def normal_password(text: str) -> str:
     """The same password, whichever keyboard or dialect it came by."""
-    return unicodedata.normalize("NFKC", printable(text)).strip()
+    return _normal("NFKC", printable(text)).strip()
 
 
 def valid_password(text: str) -> str:

@@ -12,7 +12,7 @@ class Dialect(Protocol):
     def opening(self, guest_name: str) -> Command:
         """What connecting amounts to."""
 
-    def decode(self, message: bytes) -> Command | None:
+    def decode(self, message: bytes, may_be_in_lobby: bool) -> Command | None:
         """Never raises: a malformed message becomes a ``Reply`` that refuses it."""
 
     def encode(self, event: Event) -> bytes:

@@ -24,7 +24,7 @@ class LanJsonDialect:
     def opening(self, guest_name: str) -> Command:
         return Join(self._wish)
 
-    def decode(self, message: bytes) -> Command | None:
+    def decode(self, message: bytes, may_be_in_lobby: bool) -> Command | None:
         if not message.strip():
             return None
         try:

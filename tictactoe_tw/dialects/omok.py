@@ -28,7 +28,7 @@ class OmokDialect:
     def opening(self, guest_name: str) -> Command:
         return Join(Wish("omok"))
 
-    def decode(self, message: bytes) -> Command | None:
+    def decode(self, message: bytes, may_be_in_lobby: bool) -> Command | None:
         try:
             move = read_object(message)
             player, row, column = (read_integer(move, key) for key in ("player", "row", "col"))
@@ -63,8 +63,8 @@ class OmokDialect:
                 return _error(code)
             case events.ServerFull():
                 return _error("unavailable")
-            case events.Bye("restart") if self._player:
-                return _error("void")
+            case events.Bye(reason) if self._player:
+                return _error("void" if reason == "restart" else reason)
         return b""
 
     def _catch_up(self, board: Board) -> bytes:

@@ -86,8 +86,9 @@ class Connection:
     def receive(self, message: bytes) -> None:
         is_open = self.charge(1)
         self._active_at = self._charged_at
-        if is_open and self._player and (command := self._dialect.decode(message)):
-            self._player.handle(command)
+        player = self._player
+        if is_open and player and (command := self._dialect.decode(message, bool(player.backlog or not player.place))):
+            player.handle(command)
 
     def receive_too_long(self) -> None:
         if self.charge(1) and self._player:
@@ -101,7 +102,7 @@ class Connection:
         if self._player:
             self._player.disconnect()
 
-    def charge(self, lines: int) -> bool:
+    def charge(self, lines: float) -> bool:
         """Count input against the rate limit. False if the connection is to hear no more."""
         now = self._now()
         credit = self._credit + (now - self._charged_at) * LINES_A_SECOND
@@ -131,6 +132,8 @@ class Connection:
             self._active_at = self._now()
         elif type(event) is events.Refused:
             self._shared.refusals[event.code] += 1
+        elif type(event) is events.Chat and (self._unread is not None or len(self._output) > _TRANSPORT_BUFFER):
+            return  # Or one player could talk the other over the limit on unread output.
         if self._output and not self.is_closing:
             self._output += self._dialect.encode(event)
         else:

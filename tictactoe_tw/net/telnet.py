@@ -5,7 +5,7 @@
 
 from enum import Enum, auto
 
-IAC, DONT, DO, WONT, WILL, SB, ERASE_CHARACTER, SE = 255, 254, 253, 252, 251, 250, 247, 240
+IAC, DONT, DO, WONT, WILL, SB, ERASE_CHARACTER, INTERRUPT, SE = 255, 254, 253, 252, 251, 250, 247, 244, 240
 ECHO = 1
 
 
@@ -38,6 +38,8 @@ class TelnetFilter:
                 self._verb = byte
                 state = State.OPTION if WILL <= byte <= DONT else State.SUBOPTION if byte == SB else State.TEXT
                 text += {IAC: b"\xff", ERASE_CHARACTER: b"\b"}.get(byte, b"")
+                if byte == INTERRUPT and echo_offered:  # Ctrl-C at a password prompt ends it.
+                    text += b"\n"
             elif state is State.OPTION:
                 # A refusal is never answered, so two sides cannot refuse each other for ever.
                 if self._verb == WILL:

@@ -15,10 +15,12 @@ from tictactoe_tw.net.connection import MAX_LINE, Connection, Shared
 
 MAX_MESSAGE = 4096
 KEEPALIVE_SECONDS = 20
+_LINES_A_FRAGMENT = 0.1
 
 
 class GameSocket(WebSocketServerProtocol):
     transport: Any
+    current_frame: Any
 
     def __init__(self, shared: Shared, dialect: Dialect, address: str | None, profile: Profile | None) -> None:
         super().__init__()
@@ -41,11 +43,11 @@ class GameSocket(WebSocketServerProtocol):
         else:
             self._connection.receive(payload)
 
-    # Frames that carry no message cost the server as much as lines do.
+    # Frames that complete no message cost the server time too.
 
     def onMessageFrameBegin(self, length: int) -> None:
-        if not length:
-            self._connection.charge(1)
+        if self.current_frame.opcode == 0:
+            self._connection.charge(_LINES_A_FRAGMENT)
         super().onMessageFrameBegin(length)
 
     def processControlFrame(self) -> bool:

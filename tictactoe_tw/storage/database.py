@@ -22,6 +22,7 @@ DEFAULT_LOCATION = "tictactoe.db"
 MIGRATIONS = Path(__file__).with_name("migrations")
 _MIGRATION_LOCK = 0x7474_7401
 
+_MISTYPED_URL = re.compile(r"://|password=|^\s*postgres\w*:|:[^\\]*@", re.IGNORECASE)
 _POSTGRES_OPTIONS = {"connect_timeout": "5", "keepalives_idle": "10", "tcp_user_timeout": "10000"}
 
 # Both print a traceback for each connection that an outage breaks. The journal reports the outage once.
@@ -51,7 +52,7 @@ class Database:
             self.engine = _postgres_engine(location)
             url = self.engine.url
             self.name = f"PostgreSQL database {url.database} on {url.host or 'this machine'}"
-        elif "://" in location or "password=" in location or not location.strip():
+        elif _MISTYPED_URL.search(location) or not location.strip():
             raise DatabaseProblem("The database must be a file's path, a postgresql:// URL or the word memory.")
         elif location in (MEMORY, ":memory:"):
             self.engine = _sqlite_engine(None)
@@ -95,7 +96,9 @@ class Database:
     def migrate(self) -> None:
         """Apply each missing migration in a transaction of its own."""
         if self.path:
-            os.close(os.open(self.path, os.O_CREAT | os.O_RDWR, 0o600))  # It will hold password hashes.
+            # Only if it is new: closing any descriptor of the file would drop all of SQLite's locks on it.
+            with suppress(FileExistsError):
+                self.path.touch(mode=0o600, exist_ok=False)  # It will hold password hashes.
             with self.engine.connect() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         config = Config()

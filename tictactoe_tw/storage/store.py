@@ -10,9 +10,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from filelock import FileLock, Timeout
 from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, fail
 
-from tictactoe_tw.core.events import unavailable
+from tictactoe_tw.core.events import Refused, unavailable
 from tictactoe_tw.core.records import Batch, Ending, RatingsByGame, TableRecord
 from tictactoe_tw.storage import accounts, games
 from tictactoe_tw.storage.database import Database, DatabaseProblem
@@ -22,6 +22,7 @@ from tictactoe_tw.storage.writer import BatchWriter
 P = ParamSpec("P")
 T = TypeVar("T")
 
+MAX_QUERIES_WAITING = 2000
 _QUERY_THREADS = 3
 _SYNC_SECONDS = 0.4
 """The service writes a batch, if only an empty one, twice a second, so an SQLite commit is on disk within one."""
@@ -31,6 +32,8 @@ def _method(
     query: Callable[Concatenate[Connection, P], T], writes: bool = False
 ) -> Callable[Concatenate[Store, P], Deferred[T]]:
     def method(self: Store, /, *args: P.args, **kwargs: P.kwargs) -> Deferred[T]:
+        if self._queries.waiting >= MAX_QUERIES_WAITING:
+            return fail(Refused("slow-down", "The server is busy. Try again in a few seconds."))
         return self.transact(lambda db: query(db, *args, **kwargs), writes)
 
     return method

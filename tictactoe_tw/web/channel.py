@@ -72,8 +72,14 @@ class Channel(http.HTTPChannel):
         self.loseConnection()
 
     def dataReceived(self, data: bytes) -> None:
-        if not self._is_refused:
-            super().dataReceived(data)
+        try:
+            if not self._is_refused:
+                super().dataReceived(data)
+        except ValueError:  # Twisted lets int() choke on a Content-Length of thousands of digits.
+            self._respondToBadRequestAndDisconnect()
+
+    def lineLengthExceeded(self, line: bytes) -> None:
+        self._respondToBadRequestAndDisconnect()
 
     def allContentReceived(self) -> None:
         if not self._is_refused:

@@ -13,7 +13,6 @@ from tictactoe_tw.core.records import Batch, RatingsByGame, Writer
 from tictactoe_tw.net.connection import Shared
 
 _BUCKETS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
-_UNPLAYED = ("timeout", "resign", "forfeit", "abandoned", "restart")
 
 
 class Metrics(Collector):
@@ -42,7 +41,7 @@ class Metrics(Collector):
         self._moves += len(batch.steps)
         for _, game in batch.steps:
             if game.outcome:
-                self._moves -= game.outcome.reason in _UNPLAYED
+                self._moves -= not game.board.is_over  # It ended without a move.
                 self._results[game.outcome.reason] += 1
         return ratings
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from tictactoe_tw.core.commands import Command, Reply
+from tictactoe_tw.core.commands import ChangeAccount, Command, Reply
 from tictactoe_tw.core.events import Chat, Done, Event, Refused, Welcome
 from tictactoe_tw.core.records import PERSON
 from tictactoe_tw.dialects.text.parse import COMMON_LINES, NeedsPassword, Setting, parse, typed_text
@@ -40,7 +40,7 @@ class TextDialect:
     def opening(self, guest_name: str) -> Command:
         return Reply(Welcome(guest_name))
 
-    def decode(self, message: bytes) -> Command | None:
+    def decode(self, message: bytes, may_be_in_lobby: bool) -> Command | None:
         finish, self._finish = self._finish, None
         if finish is None and (command := COMMON_LINES.get(message)):
             return command
@@ -52,6 +52,9 @@ class TextDialect:
         except Refused as refusal:
             return Reply(refusal.with_traceback(None))
         if isinstance(parsed, NeedsPassword):
+            without = parsed.with_password("")
+            if not (may_be_in_lobby or isinstance(without, ChangeAccount)):
+                return without  # It will be refused, and a prompt would swallow the next move.
             self._finish = parsed
             return Reply(AskPassword())
         return parsed

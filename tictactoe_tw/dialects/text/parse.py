@@ -159,7 +159,7 @@ def _set(rest: str) -> Parsed:
     key, value = re.findall(r"(\w*) *=? *(.*)", rest)[0]
     key = "color" if key.lower() == "colour" else key.lower()
     if key == "password":
-        return _with_password(partial(commands.ChangeAccount, key), rest[len(key) :].removeprefix("=").strip())
+        return _with_password(partial(commands.ChangeAccount, key), re.sub("^(=| += )", "", rest[len(key) :]).strip())
     if key in ("school", "email"):
         return commands.ChangeAccount(key, value)
     if key not in _SETTINGS:

@@ -11,6 +11,7 @@ const HEARTBEAT_MS = 3000;
 /** In memory only: a password never goes into web storage. */
 let credentials = null;
 let isConnectionLoggedIn = false;
+let isJoining = false;
 let guestName = "";
 /** A seat as {name, token, gameId}, or a place in the queue as {join}. Kept per tab, so other tabs leave it be. */
 let place = thisTab.get("place");
@@ -57,10 +58,15 @@ export async function play(command) {
   if (await logInAgain(ask)) return;
   const before = place;
   setPlace({ join: command });
-  await ask(command).catch((refusal) => {
+  isJoining = true;
+  try {
+    await ask(command);
+  } catch (refusal) {
     if (place?.join) setPlace(before);
     throw refusal;
-  });
+  } finally {
+    isJoining = false;
+  }
 }
 
 export const joinCommand = () => place?.join ?? "";
@@ -106,6 +112,7 @@ const ignore = (code) => (refusal) => {
 async function restorePlace(send) {
   if (!place) return state.activity === "watching" || enterLobby();
   const { join, token } = place;
+  if (join && isJoining) return; // It was asked for before the connection opened, and goes out next.
   try {
     if (await logInAgain(send).catch(token ? ignore("slow-down") : undefined)) return;
     if (!join && !token) throw new Refusal(credentials ? "ended" : "no-seat");

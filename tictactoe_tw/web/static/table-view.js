@@ -64,6 +64,7 @@ function renderActions(game) {
   const isPlaying = Boolean(game.mark) && !game.result;
   const isShown = {
     place: board.aim,
+    "watch-link": isPlaying && !board.aim,
     resign: isPlaying,
     rematch: state.activity === "rematch" && !game.wantsRematch,
     "new-game": game.mark && game.result,
@@ -72,6 +73,7 @@ function renderActions(game) {
   };
   for (const [id, shown] of Object.entries(isShown)) byId(id).hidden = !shown;
   byId("review").href = linkTo("replay", game.id);
+  byId("watch-link").href = linkTo("watch", game.id);
   if (!isPlaying) byId("resign-dialog").close();
 }
 
