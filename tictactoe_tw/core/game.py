@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cache
 from random import Random
 
 from tictactoe_tw.core.terms import Terms
@@ -10,6 +11,10 @@ from tictactoe_tw.rules import Board
 
 END_OF_ROUND = b"\xff"
 VOID_REASONS = ("abandoned", "restart")
+
+# Boards never change, so games can share them, and all of tic-tac-toe is only 16,167 moves.
+_empty_board = cache(Board)
+_play_small = cache(Board.play)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +49,7 @@ class Game:
 
     @classmethod
     def begin(cls, id: str, terms: Terms, opener: int) -> Game:
-        return cls(id, terms, opener, Board(terms.rules), opener)
+        return cls(id, terms, opener, _empty_board(terms.rules), opener)
 
     @property
     def x_seat(self) -> int:
@@ -52,7 +57,7 @@ class Game:
 
     def play(self, row: int, column: int) -> Game:
         """Raises ``IllegalMove``. A finished board stays on show until ``next_round``."""
-        board = self.board.play(row, column)
+        board = _play_small(self.board, row, column) if self.board.size == 3 else self.board.play(row, column)
         moves = self.moves + ((row - 1) * board.size + column - 1).to_bytes()
         after = Game(self.id, self.terms, self.opener, board, 1 - self.mover, moves, self.round, self.scores)
         if board.is_over:
@@ -60,7 +65,7 @@ class Game:
         return after
 
     def next_round(self) -> Game:
-        return replace(self, board=Board(self.terms.rules), mover=1 - self.x_seat, round=self.round + 1)
+        return replace(self, board=_empty_board(self.terms.rules), mover=1 - self.x_seat, round=self.round + 1)
 
     def ended(self, winner: int | None, reason: str) -> Game:
         return replace(self, outcome=Outcome(winner, reason))

@@ -1,9 +1,12 @@
-"""Two shortcuts underneath Twisted's interfaces. Where either does not apply, the stock code runs instead."""
+"""Shortcuts underneath Twisted's interfaces. Where one does not apply, the stock code runs instead."""
 
 import select
 from typing import Any
 
-from twisted.internet import tcp
+from twisted.internet import main, tcp
+from twisted.internet.error import ConnectionDone, ConnectionLost
+
+_READ_SIZE = 4096
 
 
 class EagerTransport(tcp.Server):
@@ -14,6 +17,19 @@ class EagerTransport(tcp.Server):
     """
 
     _is_queueing = False
+
+    def doRead(self) -> ConnectionDone | ConnectionLost | None:  # type: ignore[override]
+        """The same as the stock method, except that it does not allocate 64 KiB for each ten-byte move."""
+        try:
+            data = self.socket.recv(_READ_SIZE)
+        except BlockingIOError:
+            return None
+        except OSError:
+            return main.CONNECTION_LOST
+        if not data:
+            return main.CONNECTION_DONE
+        self.protocol.dataReceived(data)
+        return None
 
     def write(self, data: bytes) -> None:
         if self.connected and not self._is_queueing:
