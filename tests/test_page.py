@@ -228,7 +228,7 @@ def test_a_room_link_on_plain_http_seats_the_friend_even_ahead_of_the_host(serve
     friend.move(8, 8)
     expect(host.cell(8, 8)).to_have_accessible_name(re.compile("Black"))
     assert "refusals_total{" not in server.request("GET", "/metrics").text
-    fan = visit(host.page.get_by_role("link", name="Link for spectators").evaluate("link => link.href"))
+    fan = visit(host.page.get_by_role("link", name="Watch link").evaluate("link => link.href"))
     expect(fan.cell(8, 8)).to_have_accessible_name(re.compile("Black"))
 
 
