@@ -85,6 +85,15 @@ def test_as_a_daemon_on_several_listeners(tmp_path):
     assert "Traceback" not in log
 
 
+@pytest.mark.parametrize("reactor", ["select", "poll", "asyncio"])
+def test_reactors_other_than_epoll(serve, reactor):
+    server = serve(launcher=[BIN / "twistd", "-n", "--reactor", reactor, "tictactoe"])
+    x, o = pair(server.member("ada"), server.guest())
+    play(x, o, X_WINS)
+    assert x.until("WIN") == ["line"]
+    assert f"{reactor}reactor" in server.log
+
+
 def test_setting_the_time_fires_no_timer(monkeypatch):
     reactor, fired = SelectReactor(), []
     reactor.seconds = lambda: time.time()
