@@ -95,7 +95,7 @@ def test_overlong_text_is_cut_before_the_costly_normalising():
 
 def test_the_queue_for_queries_is_bounded(world):
     world.store._queries.waiting = MAX_QUERIES_WAITING
-    assert world.guest().say("TOP") == ["ERR slow-down"]
+    assert world.guest().say("TOP") == world.guest().say("RESUME token") == ["ERR slow-down"]
 
 
 def test_ratings_leaderboards_and_history(stored_world):

@@ -43,10 +43,6 @@ class Whereabouts:
     game_over: GameOver | None
 
 
-def _terms(row: sa.Row[Any]) -> Terms:
-    return Terms(row.rules, row.rounds, row.seconds, row.rated)
-
-
 def _drop_withdrawn(db: sa.Connection, holdings: Holdings) -> None:
     not_kept = tickets.c.id != sa.all_(sa.literal(holdings.kept, ARRAY(sa.BigInteger)))
     db.execute(
@@ -63,7 +59,7 @@ def book(
     _drop_withdrawn(db, holdings)
     db.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(place or repr(terms), 0))))
     if room and (host := db.execute(_unpaired(tickets.c.line.startswith(place, autoescape=True))).first()):
-        terms, room = join_on_hosts_terms(wish, _terms(host)), host.room
+        terms, room = join_on_hosts_terms(wish, games.terms_of(host)), host.room
     line = _BOT_LINE if ticket.bot_level else f"{place}{terms.rules} {terms.rounds} {terms.seconds:g} {terms.rated}"
     if profile.account:
         db.execute(tickets.delete().where(tickets.c.account == profile.account, ~_is_current))
@@ -104,7 +100,7 @@ def _unpaired(which: sa.ColumnElement[bool]) -> sa.Select[Any]:
 
 def open_games(db: sa.Connection) -> list[tuple[Terms, str]]:
     rows = db.execute(_unpaired(tickets.c.room.is_(None) & (tickets.c.line != _BOT_LINE)).limit(MAX_LISTED))
-    return [(_terms(row), row.name) for row in rows]
+    return [(games.terms_of(row), row.name) for row in rows]
 
 
 def live_games(db: sa.Connection) -> list[LiveGame]:

@@ -93,7 +93,7 @@ class Player:
             self.backlog.append(command)
             if len(self.backlog) > MAX_BACKLOG:
                 self.dismiss("flood")
-        elif not (place is not None and isinstance(command, TableCommand) and place.handle(command)):
+        else:
             self._obey(command)
 
     def disconnect(self) -> None:
@@ -131,9 +131,7 @@ class Player:
         self._catching_up = True
         try:
             while self.backlog and not self._working and not (self.place and self.place.is_busy):
-                command = self.backlog.pop(0)
-                if not (self.place and isinstance(command, TableCommand) and self.place.handle(command)):
-                    self._obey(command)
+                self._obey(self.backlog.pop(0))
         finally:
             self._catching_up = False
 
@@ -151,7 +149,8 @@ class Player:
             place.vacate(departure)
 
     def _obey(self, command: Command) -> None:
-        if not self.is_gone:
+        is_answered = self.place is not None and isinstance(command, TableCommand) and self.place.handle(command)
+        if not (is_answered or self.is_gone):
             self._working = True
             Deferred.fromCoroutine(self._work(command))
 

@@ -24,10 +24,14 @@ def claim(db: sa.Connection, node: str, which: sa.ColumnElement[bool]) -> list[T
     return [table_record(row) for row in rows.all()]
 
 
+def terms_of(row: sa.Row[Any]) -> Terms:
+    return Terms(row.rules, row.rounds, row.seconds, row.rated)
+
+
 def table_record(row: sa.Row[Any]) -> TableRecord:
     a = SeatRecord(Profile(row.a_name, row.a_account), row.a_kind, row.a_token)
     b = SeatRecord(Profile(row.b_name, row.b_account), row.b_kind, row.b_token)
-    game = Game.begin(row.game, Terms(row.rules, row.rounds, row.seconds, row.rated), row.opener)
+    game = Game.begin(row.game, terms_of(row), row.opener)
     return TableRecord(row.id, row.room, (a, b), game.replay(row.moves))
 
 

@@ -32,9 +32,7 @@ def _method(
     query: Callable[Concatenate[Connection, P], T], writes: bool = False
 ) -> Callable[Concatenate[Store, P], Deferred[T]]:
     def method(self: Store, /, *args: P.args, **kwargs: P.kwargs) -> Deferred[T]:
-        if self._queries.waiting >= MAX_QUERIES_WAITING:
-            return fail(Refused("slow-down", "The server is busy. Try again in a few seconds."))
-        return self.transact(lambda db: query(db, *args, **kwargs), writes)
+        return self._for_a_peer(lambda db: query(db, *args, **kwargs), writes)
 
     return method
 
@@ -105,6 +103,11 @@ class Store:
     def transact(self, query: Callable[[Connection], T], writes: bool) -> Deferred[T]:
         return self._queries.run(self._transact, query, writes)
 
+    def _for_a_peer(self, query: Callable[[Connection], T], writes: bool) -> Deferred[T]:
+        if self._queries.waiting >= MAX_QUERIES_WAITING:
+            return fail(Refused("slow-down", "The server is busy. Try again in a few seconds."))
+        return self.transact(query, writes)
+
     def _transact(self, query: Callable[[Connection], T], writes: bool) -> T:
         try:
             with self.database.transaction(writes) as db:
@@ -113,7 +116,7 @@ class Store:
             raise unavailable() from None
 
     def recent_ending(self, token_hash: str) -> Deferred[Ending | None]:
-        return self.transact(lambda db: games.recent_ending(db, token_hash, self._now()), writes=False)
+        return self._for_a_peer(lambda db: games.recent_ending(db, token_hash, self._now()), writes=False)
 
     create_account = _method(accounts.create_account, writes=True)
     change_account = _method(accounts.change_account, writes=True)
