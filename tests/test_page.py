@@ -306,11 +306,14 @@ def test_the_computer_is_offered_at_home_and_while_waiting(visit):
 
     tab.choose("Tic-tac-toe")
     tab.press("Hard")
+    expect(tab.page.locator("#players")).to_contain_text("bot-hard")  # Until then the status is the last game's.
     while True:
         expect(tab.status).to_have_attribute("data-tone", re.compile("turn|lose|draw"))
         if tab.status.get_attribute("data-tone") != "turn":
             break
+        pieces = tab.pieces.count()
         tab.page.get_by_role("gridcell", name="empty").first.click()
+        expect(tab.pieces).not_to_have_count(pieces)
     tab.press("Rematch")
     tab.await_turn()
 
