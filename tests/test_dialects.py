@@ -1,5 +1,6 @@
 """One set of scenarios over every pairing of dialects, then what is particular to each JSON dialect."""
 
+import json
 from itertools import product
 
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.fake import World, play
-from tests.support.lines import DRAWN, X_MAKES_FIVE, X_WINS
+from tests.support.lines import DRAWN, O_WINS, X_MAKES_FIVE, X_WINS
 from tictactoe_tw.core.events import Position
 from tictactoe_tw.core.records import Profile
 from tictactoe_tw.dialects.omok import OmokDialect
@@ -68,6 +69,14 @@ class PhonePlayer(JsonPlayer):
         return {0: "draw", self.news("player_id")[0]: "win"}.get(winners[0], "lose") if winners else None
 
 
+class AndroidPlayer(PhonePlayer):
+    def __init__(self, world, rules):
+        self.peer, self.log = world.android(rounds=1), []
+
+    def points(self):
+        return {(r + 1, c + 1) for r, c in product(range(3), repeat=2) if self.news("board")[-1][r][c] != " "}
+
+
 class OmokPlayer(JsonPlayer):
     def __init__(self, world, rules):
         self.peer, self.log = world.omok_app(), []
@@ -95,7 +104,7 @@ def make_move(player, row, col):
 
 
 PAIRINGS = [
-    *(("tictactoe", *kinds) for kinds in product([TextPlayer, PhonePlayer], repeat=2)),
+    *(("tictactoe", *kinds) for kinds in product([TextPlayer, PhonePlayer, AndroidPlayer], repeat=2)),
     *(("omok", *kinds) for kinds in product([TextPlayer, OmokPlayer], repeat=2)),
 ]
 
@@ -152,8 +161,8 @@ def test_a_lost_connection(world, table):
     assert o.verdict() == "win"
 
 
-def two_phones(world):
-    first, second = world.phone(), world.phone()
+def two_phones(world, kind="phone"):
+    first, second = getattr(world, kind)(), getattr(world, kind)()
     starts = {phone.heard()[0]["player_id"]: phone for phone in (first, second)}
     return starts[1], starts[2]
 
@@ -189,11 +198,66 @@ MALFORMED = [
 
 
 @pytest.mark.parametrize("message", MALFORMED, ids=lambda message: repr(message)[:70])
-def test_lan_json_answers_anything_malformed_with_the_board(world, message):
-    one, two = two_phones(world)
+@pytest.mark.parametrize(("kind", "empty"), [("phone", 0), ("android", " ")])
+def test_lan_json_answers_anything_malformed_with_the_board(world, message, kind, empty):
+    one, two = two_phones(world, kind)
     [answer] = one.say(message)
     assert answer.pop("error") in ("syntax", "too-long", "turn")
-    assert (answer, two.heard()) == ({"message_type": "board", "next_turn_player_id": 1, "board": [[0] * 3] * 3}, [])
+    assert answer == {"message_type": "board", "next_turn_player_id": 1, "board": [[empty] * 3] * 3}
+    assert two.heard() == []
+
+
+def win_a_round(apps, first):
+    """Returns all that the player who began has heard in it."""
+    heard = []
+    for index, (row, column) in enumerate(X_WINS):
+        mover = (first, 3 - first)[index % 2]
+        apps[mover - 1].feed(apps[0].framed(json.dumps(make_move(mover, row - 1, column - 1)).encode()))
+        heard += apps[first - 1].heard()
+    apps[2 - first].heard()
+    return heard
+
+
+def test_the_android_app_keeps_its_letter_and_hears_of_no_round_after_the_last(world):
+    apps = two_phones(world, "android")
+    endings = [win_a_round(apps, first)[4:] for first in (1, 2, 1)]
+    assert ["".join(board["board"][0]) for board, *_ in endings] == ["XOO", "OXX", "XOO"]
+    assert [[message["message_type"] for message in ending[1:]] for ending in endings] == [
+        *[["end_round", "board"]] * 2,
+        ["end_game"],
+    ]
+
+
+@pytest.mark.parametrize(("rounds_won", "scores"), [(0, (0, 3)), (1, (1, 2)), (2, (0, 3))])
+def test_the_android_app_is_given_a_score_that_names_the_winner_when_its_opponent_leaves(world, rounds_won, scores):
+    one, two = apps = two_phones(world, "android")
+    if rounds_won:
+        win_a_round(apps, 1)
+    if rounds_won == 2:
+        for index, (row, column) in enumerate(O_WINS):
+            (two, one)[index % 2].say(make_move(2 - index % 2, row - 1, column - 1))
+    one.drop()
+    last = two.heard()[-1]
+    assert (last["message_type"], (last["player_1_score"], last["player_2_score"])) == ("end_game", scores)
+
+
+@pytest.mark.parametrize("how", ["the server stops", "the opponent stays away"])
+def test_the_omok_app_is_shown_a_void_game_as_a_draw(world, how):
+    person = world.guest()
+    person.say("JOIN omok")
+    if how == "the server stops":
+        app = world.omok_app()
+        world.lobby.stop()
+    else:
+        world.writer.is_down = True
+        app = world.omok_app()
+        person.drop()
+        world.writer.is_down = False
+        world.advance(1)
+    assert app.heard()[-2:] == [
+        {"type": "error", "code": "void"},
+        {"type": "moveResult", "moveResult": {"player": 0, "row": -1, "col": -1, "status": 3}, "newRating": 1500},
+    ]
 
 
 def test_an_apps_move_is_held_while_its_opponent_is_away(world):

@@ -77,6 +77,23 @@ def test_open_accounts(serve):
         assert server.guest().ask("JOIN omok", "START")[1] == "ada"
 
 
+def test_the_omok_app_signs_up_with_spaces_and_comes_back_after_a_crash(serve):
+    server = serve("--open-accounts")
+    path = "/user/signup/email/{}@example.org/nickname/{}/school/KAIST"
+    assert answer(server, "POST", path.format("a", quote(" 오목 \u3000왕 "))) == (200, "0")
+    assert answer(server, "POST", path.format("b", quote("오목 왕"))) == (400, "1")
+    query = f"/websockets?nickname={quote('오목_왕')}&elo_rating=1500&school=KAIST"
+    with websocket(server, query):
+        assert server.guest().ask("JOIN omok", "START")[1] == "오목_왕"
+        server.kill()
+    server.start()
+    with websocket(server, query) as app:
+        error, result = map(json.loads, app)
+    assert (error["code"], result["moveResult"]["status"], result["newRating"]) == ("void", 3, 1500)
+    with websocket(server, query) as app:
+        assert json.loads(app.recv(20)) == {"type": "waiting"}
+
+
 def test_an_omok_app_plays_a_rated_game_against_telnet(serve):
     server = serve()
     for name in "newcomer", "ada":
@@ -98,8 +115,8 @@ def test_an_omok_app_plays_a_rated_game_against_telnet(serve):
     def leaders(path):
         return [(row["nickname"], row["elo_rating"]) for row in json.loads(server.request("GET", path).text)]
 
-    assert leaders("/leaderboard") == [("bob", 1510), ("ada", 1490), ("newcomer", 1500)]
-    assert leaders("/leaderboard/school/hILL") == [("ada", 1490), ("newcomer", 1500)]
+    assert leaders("/leaderboard") == [("bob", 1510), ("newcomer", 1500), ("ada", 1490)]
+    assert leaders("/leaderboard/school/hILL") == [("newcomer", 1500), ("ada", 1490)]
     assert {rating for _, rating in leaders("/leaderboard?rules=renju")} == {1500}
     metrics = server.request("GET", "/metrics").text
     assert all(line in metrics for line in ("tictactoe_moves_total 9.0", 'results_total{reason="line"} 1.0'))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from twisted.application.service import Service
 from twisted.internet import defer
+from twisted.internet.address import IPv4Address, IPv6Address
 from twisted.internet.error import CannotListenError
 from twisted.internet.interfaces import IListeningPort, IProtocolFactory
 from twisted.internet.task import deferLater
@@ -21,13 +22,15 @@ from tictactoe_tw.bots.pool import Pool
 from tictactoe_tw.core.accounts import Accounts
 from tictactoe_tw.core.lobby import Lobby
 from tictactoe_tw.core.terms import Settings, Wish
-from tictactoe_tw.dialects.lan_json import LanJsonDialect
+from tictactoe_tw.dialects.lan_json import AndroidDialect, LanJsonDialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
+from tictactoe_tw.net.android import Discovery, PrefixedProtocol
 from tictactoe_tw.net.connection import Shared
 from tictactoe_tw.net.fast_paths import poll_without_log_context
 from tictactoe_tw.net.gate import Gate, raise_descriptor_limit
-from tictactoe_tw.net.lines import GameFactory
+from tictactoe_tw.net.lines import LineProtocol
 from tictactoe_tw.net.listen import how_to_connect, is_loopback_only, listen
+from tictactoe_tw.net.stream import GameFactory
 from tictactoe_tw.storage.database import Database, DatabaseProblem, default_location
 from tictactoe_tw.storage.passwords import Argon2Passwords
 from tictactoe_tw.storage.store import Store
@@ -75,6 +78,7 @@ class GameService(Service):
         self._reactor = reactor
         self._pool = Pool(reactor)
         self._node: Node | None = None
+        self._discovery: list[IListeningPort] = []
         with _exit_on_problem():
             self._build_core(options)
             self._ports = [
@@ -108,14 +112,18 @@ class GameService(Service):
         proxies = Proxies(options["trusted-proxy"])
         access = Access(options["origin"], proxies, options["open-accounts"], options["open-metrics"])
         return {
-            "port": GameFactory(shared, partial(TextDialect, shared.renderers, is_telnet=True)),
-            "json": GameFactory(shared, partial(LanJsonDialect, lan_terms)),
+            "port": GameFactory(shared, LineProtocol, partial(TextDialect, shared.renderers, is_telnet=True)),
+            "json": GameFactory(shared, LineProtocol, partial(LanJsonDialect, lan_terms)),
+            "android": GameFactory(shared, PrefixedProtocol, partial(AndroidDialect, lan_terms)),
             "web": Site(Routes(shared, self._metrics, access), shared, proxies),
         }
 
     def _listen(self, name: str, description: str, interface: str, factory: IProtocolFactory) -> IListeningPort:
         try:
-            return listen(self._reactor, description, interface, factory)
+            port = listen(self._reactor, description, interface, factory)
+            if name == "android" and isinstance(address := port.getHost(), IPv4Address | IPv6Address):
+                self._discovery.append(self._reactor.listenUDP(address.port, Discovery(self._reactor), address.host))
+            return port
         except Exception as error:  # Endpoint parsers raise whatever they happen upon.
             cause = error.socketError if isinstance(error, CannotListenError) else error
             reason = " ".join(str(cause).split()) or type(cause).__name__
@@ -156,7 +164,7 @@ class GameService(Service):
 
     async def _stop(self) -> None:
         self._next_pulse.cancel()
-        for _, _, port in self._ports:
+        for port in [port for *_, port in self._ports] + self._discovery:
             port.stopListening()
         self._lobby.stop()
         self._pool.stop()

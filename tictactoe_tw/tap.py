@@ -15,7 +15,7 @@ from tictactoe_tw.rules.rule_sets import RULE_SETS, rule_set
 
 _DEFAULTS = Settings()
 
-DEFAULT_PORTS = {"port": "3333", "json": "3334", "web": "3380"}
+DEFAULT_PORTS = {"port": "3333", "json": "3334", "web": "3380", "android": "off"}
 _A_YEAR = 365 * 24 * 3600
 
 
@@ -54,6 +54,7 @@ _CHECKS: dict[str, tuple[Callable[[str], object], str]] = {
     "port": _LISTENER,
     "json": _LISTENER,
     "web": _LISTENER,
+    "android": _LISTENER,
     "interface": (lambda text: str(ip_address(text.replace("localhost", "127.0.0.1"))), "an IP address, like 0.0.0.0"),
     "rules": (lambda text: rule_set(text).name, f"one of {', '.join(RULE_SETS)}"),
     "move-time": _POSITIVE_SECONDS,
@@ -101,6 +102,7 @@ class Options(usage.Options):
     opt_port = _repeatable("port", "Listener for the text protocol. [default: 3333]")
     opt_json = _repeatable("json", "Listener for the LAN JSON dialect. [default: 3334]")
     opt_web = _repeatable("web", "Listener for the page, the HTTP API and WebSockets. [default: 3380]")
+    opt_android = _repeatable("android", "Listener for the Android tic-tac-toe app, which needs 8888. [default: off]")
     opt_origin = _repeatable("origin", "A further web origin to accept.")
     opt_trusted_proxy = _repeatable("trusted-proxy", "The address of a proxy whose X-Forwarded-For is believed.")
 

@@ -1,6 +1,7 @@
 """The whole server on a fake clock: real protocol, core and database, with fake transports and no threads."""
 
 import json
+from io import BytesIO
 from random import Random
 
 from twisted.internet.address import IPv4Address
@@ -13,12 +14,13 @@ from tictactoe_tw.bots.peer import BotFactory
 from tictactoe_tw.core.accounts import Accounts
 from tictactoe_tw.core.lobby import Lobby
 from tictactoe_tw.core.terms import Settings, Wish
-from tictactoe_tw.dialects.lan_json import LanJsonDialect
+from tictactoe_tw.dialects.lan_json import AndroidDialect, LanJsonDialect
 from tictactoe_tw.dialects.omok import OmokDialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
+from tictactoe_tw.net.android import PrefixedProtocol
 from tictactoe_tw.net.connection import Shared
 from tictactoe_tw.net.gate import Gate
-from tictactoe_tw.net.lines import GameProtocol
+from tictactoe_tw.net.lines import LineProtocol
 from tictactoe_tw.storage.database import Database
 from tictactoe_tw.storage.schema import metadata
 from tictactoe_tw.storage.store import Store
@@ -142,6 +144,9 @@ class World:
     def phone(self, rounds=3):
         return App(self, LanJsonDialect(Wish("tictactoe", rounds, 60)), "127.0.0.1")
 
+    def android(self, rounds=3, host="127.0.0.1"):
+        return Android(self, AndroidDialect(Wish("tictactoe", rounds, 60)), host)
+
     def omok_app(self):
         return App(self, OmokDialect(), "127.0.0.1")
 
@@ -182,9 +187,11 @@ class Transport(StringTransport):
 
 
 class Peer:
+    framing = LineProtocol
+
     def __init__(self, world, dialect, host):
         self.world = world
-        self.protocol = GameProtocol(world.shared, dialect)
+        self.protocol = self.framing(world.shared, dialect)
         self.transport = Transport(world.clock, self.protocol, host)
         self.protocol.makeConnection(self.transport)
         world.advance(0)
@@ -241,9 +248,23 @@ class App(Peer):
     def heard(self):
         return [json.loads(line) for line in self.received().splitlines()]
 
+    def framed(self, data):
+        return data + b"\n"
+
     def say(self, message):
-        self.feed((message if isinstance(message, bytes) else json.dumps(message).encode()) + b"\n")
+        self.feed(self.framed(message if isinstance(message, bytes) else json.dumps(message).encode()))
         return self.heard()
+
+
+class Android(App):
+    framing = PrefixedProtocol
+
+    def heard(self):
+        stream = BytesIO(self.received())
+        return [json.loads(stream.read(int.from_bytes(length))) for length in iter(lambda: stream.read(2), b"")]
+
+    def framed(self, data):
+        return len(data).to_bytes(2) + data
 
 
 def play(mover, other, moves):

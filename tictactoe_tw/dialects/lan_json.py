@@ -1,5 +1,7 @@
 """The LAN JSON dialect: one game of tic-tac-toe in several rounds, for phone apps."""
 
+from collections.abc import Sequence
+
 from tictactoe_tw.core import events
 from tictactoe_tw.core.commands import Command, Join, Move, Reply
 from tictactoe_tw.core.events import Refused
@@ -11,6 +13,8 @@ from tictactoe_tw.rules import Board
 
 class LanJsonDialect:
     kind = APP
+    _CELLS: Sequence[object] = (0, 1, 2)
+    """An empty cell, player 1's and player 2's."""
 
     def __init__(self, wish: Wish) -> None:
         self._wish = wish
@@ -54,7 +58,7 @@ class LanJsonDialect:
             case events.RoundEnded():
                 self._rounds_finished = event.round
                 self._scores = {self._id: event.your_score, 3 - self._id: event.their_score}
-                return self._show_scores("end_round", current_round_count=event.round)
+                return self._show_round()
             case events.GameEnded(ending):
                 return self._game_ended(ending)
             case events.Bye("restart"):
@@ -77,17 +81,39 @@ class LanJsonDialect:
     def _game_ended(self, ending: Ending) -> bytes:
         winner = {"win": self._id, "lose": 3 - self._id}.get(ending.verdict, 0)
         self._id = 0
-        if (ending.verdict, ending.reason) == ("win", "forfeit"):
-            return write_object(message_type="disconnect")
         if winner:
             self._scores[winner] += self._rounds - self._rounds_finished
+        return self._show_ending(ending, winner)
+
+    def _show_round(self) -> bytes:
+        return self._show_scores("end_round", current_round_count=self._rounds_finished)
+
+    def _show_ending(self, ending: Ending, winner: int) -> bytes:
+        if (ending.verdict, ending.reason) == ("win", "forfeit"):
+            return write_object(message_type="disconnect")
         return self._show_scores("end_game", winner_id=winner, reason=ending.reason)
 
     def _show_board(self, **extra: str) -> bytes:
         board = self._board
-        rows = [[self._ids[mark] for mark in row] for row in str(board).split("/")]
+        rows = [[self._CELLS[self._ids[mark]] for mark in row] for row in str(board).split("/")]
         mover = 0 if board.is_over else self._ids[board.turn]
         return write_object(message_type="board", next_turn_player_id=mover, board=rows, **extra)
 
     def _show_scores(self, kind: str, **extra: object) -> bytes:
         return write_object(message_type=kind, player_1_score=self._scores[1], player_2_score=self._scores[2], **extra)
+
+
+class AndroidDialect(LanJsonDialect):
+    """The same, where the published Android app would show something false."""
+
+    _CELLS = " XO"
+
+    def _show_round(self) -> bytes:
+        # The app takes this message for the start of another round.
+        return super()._show_round() if self._rounds_finished < self._rounds else b""
+
+    def _show_ending(self, ending: Ending, winner: int) -> bytes:
+        """Never ``disconnect``, on which the app shows a toast from its network thread, and Android ends it."""
+        if winner and self._scores[winner] <= self._scores[3 - winner]:  # The app names the winner by the score.
+            self._scores = {winner: self._rounds, 3 - winner: 0}
+        return self._show_scores("end_game", winner_id=winner, reason=ending.reason)

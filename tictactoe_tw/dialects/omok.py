@@ -5,7 +5,7 @@ from itertools import product
 from tictactoe_tw.core import events
 from tictactoe_tw.core.commands import Command, Join, Move, Reply, Resign
 from tictactoe_tw.core.events import Refused
-from tictactoe_tw.core.records import APP, Ending
+from tictactoe_tw.core.records import APP, Ending, Profile
 from tictactoe_tw.core.terms import Wish
 from tictactoe_tw.dialects.json_messages import read_integer, read_object, write_object
 from tictactoe_tw.rules import Board
@@ -15,18 +15,22 @@ _PLAYERS = {"x": 1, "o": 2}
 _RUNNING, _DRAWN = 0, 3
 _CONCESSION = (0, 0)
 """Row and column -1, as the core counts."""
+_INTERRUPTED = Ending("void", "restart", None)
 
 
 class OmokDialect:
     kind = APP
 
-    def __init__(self) -> None:
+    def __init__(self, returning: Profile | None = None) -> None:
+        """``returning`` is the account of an app that still shows a game which was void while it was cut off."""
+        self._returning = returning
         self._game_id = ""
-        self._player = self._rating = 0
+        self._player = 0
+        self._rating = returning.rating if returning else 0
         self._board = Board("omok")
 
     def opening(self, guest_name: str) -> Command:
-        return Join(Wish("omok"))
+        return Reply(events.GameEnded(_INTERRUPTED)) if self._returning else Join(Wish("omok"))
 
     def decode(self, message: bytes, may_be_in_lobby: bool) -> Command | None:
         try:
@@ -64,7 +68,7 @@ class OmokDialect:
             case events.ServerFull():
                 return _error("unavailable")
             case events.Bye(reason) if self._player:
-                return _error("void" if reason == "restart" else reason)
+                return self._game_ended(_INTERRUPTED) if reason == "restart" else _error(reason)
         return b""
 
     def _catch_up(self, board: Board) -> bytes:
@@ -75,8 +79,8 @@ class OmokDialect:
         return b"".join(_move_result(_PLAYERS[board[point]], point, _RUNNING, 0) for point in missed)
 
     def _game_ended(self, ending: Ending) -> bytes:
-        if ending.verdict == "void":
-            return _error("void")
+        if ending.verdict == "void":  # The app ignores errors, and shows an ending only for a final move.
+            return _error("void") + _move_result(0, _CONCESSION, _DRAWN, self._rating)
         status = {"win": self._player, "lose": 3 - self._player}.get(ending.verdict, _DRAWN)
         rating = ending.rating.new if ending.rating else self._rating
         if self._board.is_over and (point := self._board.last_move):

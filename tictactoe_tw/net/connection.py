@@ -1,7 +1,6 @@
 """The peer that stands for a socket, whatever its framing and dialect, and the limits on what that socket may do."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -19,6 +18,8 @@ from tictactoe_tw.dialects.text.dialect import Renderers
 from tictactoe_tw.net.gate import Gate
 
 MAX_LINE = 1024
+MAX_MESSAGE = 4096
+"""Where a framing states a length, a message over this is not even read."""
 LINES_A_SECOND = 50
 BURST = 500
 MAX_UNREAD = 256 * 1024
@@ -39,8 +40,7 @@ class Shared:
 
 
 class Framing(Protocol):
-    @property
-    def send_bytes(self) -> Callable[[bytes], None]: ...
+    def send_bytes(self, data: bytes) -> None: ...
 
     def close_gracefully(self) -> None: ...
 

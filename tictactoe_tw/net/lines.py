@@ -1,66 +1,33 @@
-"""The ``LineReceiver`` and its factory: TCP and TLS for the text protocol and the LAN JSON dialect."""
-
-from __future__ import annotations
+"""The ``LineReceiver``: TCP and TLS for the text protocol and the LAN JSON dialect."""
 
 import re
-from collections.abc import Callable
 from typing import cast
 
-from twisted.internet.interfaces import IAddress, IHalfCloseableProtocol, ITCPTransport
-from twisted.internet.protocol import ServerFactory, connectionDone
 from twisted.protocols.basic import LineReceiver
-from twisted.python.failure import Failure
-from zope.interface import implementer
 
-from tictactoe_tw.core.timing import Countdown
 from tictactoe_tw.dialects import Dialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
-from tictactoe_tw.net.connection import MAX_LINE, Connection, Shared
-from tictactoe_tw.net.gate import host_of, is_proxied, limit_key
+from tictactoe_tw.net.connection import MAX_LINE, Shared
+from tictactoe_tw.net.stream import StreamProtocol
 from tictactoe_tw.net.telnet import IAC, TelnetFilter
 
 # A web page can make a browser POST commands to this port. Nothing after the request line may run.
 _HTTP_REQUEST = re.compile(rb"(GET|HEAD|POST|PUT|DELETE|OPTIONS|PATCH|CONNECT|TRACE) (/|\S+ HTTP/)")
 # Nearly every read is this, and needs no filtering or buffering.
 _ONE_PLAIN_LINE = re.compile(rb"([ -~]{1,200})\r?\n").fullmatch
-_PROXY_HEADER_SECONDS = 0.1
 _CR = ord("\r")
 
 
-@implementer(IHalfCloseableProtocol)
-class GameProtocol(LineReceiver):
+class LineProtocol(StreamProtocol, LineReceiver):
     delimiter = b"\n"
     MAX_LENGTH = MAX_LINE
 
     def __init__(self, shared: Shared, dialect: Dialect) -> None:
-        self._shared = shared
-        self._dialect = dialect
+        super().__init__(shared, dialect)
         self._telnet = TelnetFilter() if isinstance(dialect, TextDialect) else None
-        self._proxy_wait: Countdown | None = None
         self._after_cr = self._discarding = False
         self._is_between_lines = True
         self._uncharged = 0
-
-    def connectionMade(self) -> None:
-        self._shared.gate.sockets += 1
-        self._socket = cast(ITCPTransport, self.transport)
-        self.send_bytes = self._socket.write
-        self._connection = Connection(self._shared, self, self._socket, self._dialect)
-        if is_proxied(self.transport):
-            # Twisted does not say when the header has come, and until then the peer is the proxy.
-            self._proxy_wait = Countdown(self._shared.lobby.clock, self._open)
-            self._proxy_wait.start(_PROXY_HEADER_SECONDS)
-        else:
-            self._open()
-
-    def _open(self) -> None:
-        self._stop_waiting_for_proxy()
-        self._connection.open(limit_key(host_of(self._socket)))
-
-    def _stop_waiting_for_proxy(self) -> None:
-        if self._proxy_wait:
-            self._proxy_wait.close()
-            self._proxy_wait = None
 
     def dataReceived(self, data: bytes) -> None:
         if self._proxy_wait:
@@ -117,31 +84,6 @@ class GameProtocol(LineReceiver):
         return line
 
     def readConnectionLost(self) -> None:
-        if self._proxy_wait:
-            self._socket.loseConnection()
-            return
         if not self._connection.is_closing and (last_line := self.clearLineBuffer()):
             self.lineReceived(last_line)
-        self._connection.receive_end()
-
-    def writeConnectionLost(self) -> None:
-        """Never happens: this side closes both ways at once."""
-
-    def connectionLost(self, reason: Failure = connectionDone) -> None:
-        self._shared.gate.sockets -= 1
-        self._stop_waiting_for_proxy()
-        self._connection.lost()
-
-    def close_gracefully(self) -> None:
-        self._socket.loseConnection()
-
-
-class GameFactory(ServerFactory):
-    noisy = False
-
-    def __init__(self, shared: Shared, make_dialect: Callable[[], Dialect]) -> None:
-        self._shared = shared
-        self._make_dialect = make_dialect
-
-    def buildProtocol(self, addr: IAddress | None) -> GameProtocol | None:
-        return None if self._shared.gate.is_swamped else GameProtocol(self._shared, self._make_dialect())
+        super().readConnectionLost()

@@ -15,6 +15,12 @@ from tictactoe_tw.core.accounts import is_local
 from tictactoe_tw.net.fast_paths import EagerTransport
 
 BACKLOG = 4096
+_LISTENERS = {
+    "port": "The text protocol",
+    "json": "The LAN JSON dialect",
+    "web": "The web page",
+    "android": "The Android app's dialect",
+}
 
 # Accepted sockets inherit these. A platform that lacks one goes without it.
 _SOCKET_OPTIONS = [
@@ -53,7 +59,7 @@ def is_loopback_only(port: IListeningPort) -> bool:
 
 def how_to_connect(name: str, description: str, port: IListeningPort) -> str:
     """A line for the start-up log. ``name`` is the listener's option."""
-    what = {"port": "The text protocol", "json": "The LAN JSON dialect", "web": "The web page"}[name]
+    what = _LISTENERS[name]
     address = port.getHost()
     if not isinstance(address, IPv4Address | IPv6Address) or description.startswith("haproxy:"):
         return f"{what} is on {description}"
@@ -63,6 +69,7 @@ def how_to_connect(name: str, description: str, port: IListeningPort) -> str:
     advice = {
         "port": f"tictactoe play --tls {where}" if is_tls else f"telnet {host} {address.port}",
         "json": f"point the app at {where}",
+        "android": "phones find it only on 0.0.0.0 port 8888",
         "web": f"open {'https' if is_tls else 'http'}://{where}/",
     }[name]
     return f"{what} is on {address.host} port {address.port}: {advice}"

@@ -11,9 +11,8 @@ from twisted.web.server import Request
 
 from tictactoe_tw.core.records import APP, Profile
 from tictactoe_tw.dialects import Dialect
-from tictactoe_tw.net.connection import MAX_LINE, Connection, Shared
+from tictactoe_tw.net.connection import MAX_LINE, MAX_MESSAGE, Connection, Shared
 
-MAX_MESSAGE = 4096
 KEEPALIVE_SECONDS = 20
 _LINES_A_FRAGMENT = 0.1
 

@@ -5,11 +5,13 @@ from typing import Any
 import sqlalchemy as sa
 
 from tictactoe_tw.core.game import Game, Outcome
-from tictactoe_tw.core.records import Ending, FinishedGame, PastGame, Profile, Rating, SeatRecord, TableRecord
+from tictactoe_tw.core.records import APP, Ending, FinishedGame, PastGame, Profile, Rating, SeatRecord, TableRecord
 from tictactoe_tw.core.terms import Terms
 from tictactoe_tw.storage.schema import games, tables
 
 RESULT_KEPT_SECONDS = 300
+APP_RETRY_SECONDS = 35
+"""The Omok app tries to connect again six times, five seconds apart."""
 HISTORY_LENGTH = 20
 
 
@@ -39,6 +41,14 @@ def recent_ending(db: sa.Connection, token_hash: str, now: float) -> Ending | No
     has_token = (tables.c.a_token == token_hash) | (tables.c.b_token == token_hash)
     row = db.execute(sa.select(tables).where(has_token, tables.c.ended_at > now - RESULT_KEPT_SECONDS)).first()
     return None if row is None else ending(db, row, int(row.b_token == token_hash))
+
+
+def interrupted_app_game(db: sa.Connection, account: int, now: float) -> str | None:
+    """The id of a game that this account was playing in an app, and that a restart has just made void."""
+    a, b = ((tables.c[f"{seat}_account"] == account) & (tables.c[f"{seat}_kind"] == APP) for seat in "ab")
+    is_fresh = (tables.c.reason == "restart") & (tables.c.ended_at > now - APP_RETRY_SECONDS)
+    game: str | None = db.scalar(sa.select(sa.func.max(tables.c.game)).where(a | b, is_fresh))
+    return game
 
 
 def ending(db: sa.Connection, table: sa.Row[Any], seat: int) -> Ending:

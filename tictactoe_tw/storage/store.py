@@ -118,6 +118,9 @@ class Store:
     def recent_ending(self, token_hash: str) -> Deferred[Ending | None]:
         return self._for_a_peer(lambda db: games.recent_ending(db, token_hash, self._now()), writes=False)
 
+    def interrupted_app_game(self, account: int) -> Deferred[str | None]:
+        return self._for_a_peer(lambda db: games.interrupted_app_game(db, account, self._now()), writes=False)
+
     create_account = _method(accounts.create_account, writes=True)
     change_account = _method(accounts.change_account, writes=True)
     delete_account = _method(accounts.delete_account, writes=True)

@@ -15,6 +15,7 @@ from twisted.web.server import NOT_DONE_YET
 
 from tictactoe_tw.core.accounts import is_local
 from tictactoe_tw.core.events import Refused
+from tictactoe_tw.core.records import Profile
 from tictactoe_tw.dialects import Dialect
 from tictactoe_tw.dialects.omok import OmokDialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
@@ -75,9 +76,9 @@ class Routes(Resource):
             case ["static", name] if name in self._files:
                 return {"GET": partial(self._static, name=name)}
             case ["play"]:
-                return {"GET": partial(self._websocket, dialect=TextDialect(self._shared.renderers, is_telnet=False))}
+                return {"GET": self._text_socket}
             case ["websockets"]:
-                return {"GET": partial(self._websocket, dialect=OmokDialect())}
+                return {"GET": self._omok_socket}
             case ["leaderboard"]:
                 return {"GET": partial(self._leaderboard, school=None)}
             case ["leaderboard", "school", school]:
@@ -136,13 +137,23 @@ class Routes(Resource):
         is_cached = header(request, "if-none-match") == file.headers["ETag"]
         return Response(b"", 304, file.content_type, file.headers) if is_cached else file
 
-    async def _websocket(self, request: Request, dialect: Dialect) -> None:
+    async def _text_socket(self, request: Request) -> None:
+        self._require_websocket(request)
+        self._upgrade(request, TextDialect(self._shared.renderers, is_telnet=False), None)
+
+    async def _omok_socket(self, request: Request) -> None:
+        self._require_websocket(request)
+        player = await self._users.omok_player(request)
+        self._upgrade(request, OmokDialect(await self._users.returning_app(request, player)), player)
+
+    def _require_websocket(self, request: Request) -> None:
         self._require_own_origin(request)
         if header(request, "upgrade").lower() != "websocket":
             raise Response("This path takes a WebSocket.", 426, headers={"Upgrade": "websocket"})
-        address = self._access.proxies.client(request)
-        profile = await self._users.omok_player(request) if isinstance(dialect, OmokDialect) else None
+
+    def _upgrade(self, request: Request, dialect: Dialect, profile: Profile | None) -> None:
         if request.channel:
+            address = self._access.proxies.client(request)
             request.channel.hand_over()
             self._websockets.upgrade(request, dialect, address, profile)
 
@@ -151,7 +162,8 @@ class Routes(Resource):
             rules = rule_set(argument(request, "rules") or APP_RULES).name
         except ValueError as error:
             raise Response(str(error), 422) from None
-        leaders = await self._records.leaders(rules, school, True)
+        # The Omok app shows a row's position as its rank, so accounts with no rated game cannot simply come last.
+        leaders = sorted(await self._records.leaders(rules, school, True), key=lambda leader: -leader.rating)
         return as_json([describe(leader) for leader in leaders]) if leaders or school is None else Response("NO", 404)
 
     async def _game(self, request: Request, name: str) -> Response:

@@ -1,5 +1,7 @@
 """The routes under ``/user``, and whose account a request may act for."""
 
+from collections import deque
+
 from twisted.web.server import Request
 
 from tictactoe_tw.core.accounts import Accounts
@@ -21,11 +23,13 @@ class Users:
         self._accounts = accounts
         self._proxies = proxies
         self._open_accounts = open_accounts
+        self._told: deque[tuple[str, int]] = deque(maxlen=1000)
 
     async def sign_up(self, request: Request, email: str, nickname: str, school: str) -> Response:
         given = credentials(request)
         if given is None and not self._open_accounts:
             raise _unauthorized()
+        nickname = "_".join(nickname.split())  # The Omok app allows spaces, and reports any refusal as "taken".
         await self._accounts.register(nickname, given and given[1], self._proxies.client(request), email, school)
         return Response("0")
 
@@ -54,6 +58,19 @@ class Users:
             if account and account.password_hash:
                 raise _unauthorized()
         return Profile(account.name, account.id) if account else None
+
+    async def returning_app(self, request: Request, player: Profile | None) -> Profile | None:
+        """After a crash the Omok app connects again by itself, and would play a new game on the old board.
+
+        Only that app puts its rating in the query.
+        """
+        if player is None or player.account is None or argument(request, "elo_rating") is None:
+            return None
+        game = await self._accounts.records.interrupted_app_game(player.account)
+        if game is None or (game, player.account) in self._told:
+            return None
+        self._told.append((game, player.account))
+        return await self._accounts.records.profile(player.account, APP_RULES)
 
     async def _owner(self, request: Request, email: str) -> Account:
         if self._open_accounts:
