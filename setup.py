@@ -3,7 +3,7 @@ from pathlib import Path
 from setuptools import find_namespace_packages, setup
 
 POSTGRES = ["psycopg[binary]>=3.2"]
-CLUSTER = [*POSTGRES, "redis>=5.0"]
+CLUSTER = [*POSTGRES, "msgspec>=0.19", "redis>=5.0"]
 TEST = [
     *CLUSTER,
     "build",
@@ -42,7 +42,7 @@ setup(
         "postgres": POSTGRES,
         "cluster": CLUSTER,
         "test": TEST,
-        "dev": [*CLUSTER, "import-linter", "mypy", "mypy-zope", "ruff", "sphinx"],
+        "dev": [*CLUSTER, "import-linter>=2.6", "mypy", "mypy-zope", "ruff", "sphinx"],
     },
     entry_points={"console_scripts": ["tictactoe = tictactoe_tw.cli:main"]},
     classifiers=["Framework :: Twisted", "Programming Language :: Python :: 3", "Topic :: Games/Entertainment"],

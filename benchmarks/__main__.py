@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import capacity, compare, cpu, queries
+from benchmarks import capacity, compare, cpu, joins, queries
 from benchmarks.rig import Rig
 
 SCENARIOS = {
@@ -28,6 +28,7 @@ SCENARIOS = {
         capacity.restart,
         queries.queries,
         cpu.cluster,
+        joins.joins,
     ]
 }
 

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from benchmarks.load import DRAWN_CELLS
 from tests.support.lines import PASSWORD
-from tictactoe_tw.core.game import END_OF_ROUND
+from tictactoe_tw.game.transcript import END_OF_ROUND
 from tictactoe_tw.storage.database import Database
 from tictactoe_tw.storage.passwords import hasher
 

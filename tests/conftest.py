@@ -1,10 +1,12 @@
 import os
+from contextlib import ExitStack, closing
 
 import pytest
 from hypothesis import settings
 from twisted.logger import globalLogPublisher
 
 from tests.support.fake import World
+from tests.support.fake_cluster import Cluster
 from tests.support.real import Server
 from tests.support.services import Postgres
 
@@ -22,8 +24,8 @@ def pytest_sessionfinish(session):
 
 
 @pytest.fixture(autouse=True)
-def nothing_fails_unseen():
-    """The core logs an unexpected exception and carries on, which a test must not let pass."""
+def logged_failures():
+    """The server logs an unexpected exception and carries on. A test that expects one takes it from this list."""
     failures = []
 
     def observe(event):
@@ -31,7 +33,7 @@ def nothing_fails_unseen():
             failures.append(event["log_failure"].getTraceback())
 
     globalLogPublisher.addObserver(observe)
-    yield
+    yield failures
     globalLogPublisher.removeObserver(observe)
     assert not failures, failures[0]
 
@@ -47,6 +49,23 @@ def stored_world(location):
     world = World(location)
     yield world
     world.store.close()
+
+
+@pytest.fixture
+def make_cluster(postgres):
+    with ExitStack() as cleanup:
+        yield lambda **options: cleanup.enter_context(closing(Cluster(postgres.new_database(), **options)))
+
+
+@pytest.fixture(params=["one node", "a cluster"])
+def make_either(request):
+    """For what must be the same with the in-memory backends and with the shared ones."""
+    return World if request.param == "one node" else request.getfixturevalue("make_cluster")
+
+
+@pytest.fixture
+def either(make_either):
+    return make_either()
 
 
 @pytest.fixture

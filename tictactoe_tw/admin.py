@@ -10,9 +10,9 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import TextIO
 
-from tictactoe_tw.core.events import Refused
 from tictactoe_tw.core.records import Account
 from tictactoe_tw.core.text import printable, valid_password
+from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.storage import accounts, upkeep
 from tictactoe_tw.storage.database import Database, DatabaseProblem, default_location
 from tictactoe_tw.storage.passwords import hasher

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from random import SystemRandom
+from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 
 from twisted.application.service import Service
@@ -19,11 +20,14 @@ from twisted.python.usage import Options
 
 from tictactoe_tw.bots.peer import BotFactory
 from tictactoe_tw.bots.pool import Pool
-from tictactoe_tw.core.accounts import Accounts
-from tictactoe_tw.core.lobby import Lobby
-from tictactoe_tw.core.terms import Settings, Wish
+from tictactoe_tw.core.settings import Settings
 from tictactoe_tw.dialects.lan_json import AndroidDialect, LanJsonDialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
+from tictactoe_tw.game.terms import Wish
+from tictactoe_tw.lobby.accounts import Accounts
+from tictactoe_tw.lobby.hall import Hall
+from tictactoe_tw.lobby.lobby import Lobby
+from tictactoe_tw.lobby.queue import LocalQueue
 from tictactoe_tw.net.android import Discovery, PrefixedProtocol
 from tictactoe_tw.net.connection import Shared
 from tictactoe_tw.net.fast_paths import poll_without_log_context
@@ -80,7 +84,7 @@ class GameService(Service):
         self._node: Node | None = None
         self._discovery: list[IListeningPort] = []
         with _exit_on_problem():
-            self._build_core(options)
+            self._build_lobby(options)
             self._ports = [
                 (name, description, self._listen(name, description, options["interface"], factory))
                 for name, factory in self._build_factories(options).items()
@@ -90,24 +94,28 @@ class GameService(Service):
                 self._store.open()
                 self._store.close()
 
-    def _build_core(self, options: Options) -> None:
-        database = Database(options["db"] or default_location())
+    def _build_lobby(self, options: Options) -> None:
+        reactor, database = self._reactor, Database(options["db"] or default_location())
         if options["cluster"]:
-            self._node = _cluster_node(self._reactor, options["cluster"], database)
-        self._store = self._node.store if self._node else Store(database, BatchWriter(database))
+            self._store, self._node = _cluster_node(reactor, options["cluster"], database)
+        else:
+            self._store = Store(database, BatchWriter(database))
         self._metrics = Metrics(self._node or self._store)
         names = "rules", "move-time", "again-time", "grace", "restart-grace", "max-games"
         settings = Settings(*(options[name] for name in names))
-        accounts = Accounts(self._reactor, self._store, Argon2Passwords(Threads(self._reactor, _HASHING_THREADS)))
-        make_lobby = self._node.make_lobby if self._node else Lobby
-        self._lobby = make_lobby(
-            settings, self._reactor, SystemRandom(), self._metrics, accounts, BotFactory(self._pool)
-        )
+        self._accounts = accounts = Accounts(reactor, self._store, Argon2Passwords(Threads(reactor, _HASHING_THREADS)))
+        hall = Hall(settings, reactor, SystemRandom(), self._metrics, BotFactory(reactor, self._pool))
+        self._hall = self._metrics.hall = hall
+        if self._node:
+            self._lobby = self._node.make_lobby(hall, accounts)
+        else:
+            self._lobby = Lobby(hall, accounts, LocalQueue(hall.directory), hall.directory)
 
     def _build_factories(self, options: Options) -> dict[str, IProtocolFactory]:
         room = raise_descriptor_limit(self._reactor)
         self._max_connections = min(options["max-connections"] or room, room)
-        shared = self._metrics.shared = Shared(self._lobby, Gate(self._max_connections, options["max-per-address"]))
+        gate = Gate(self._max_connections, options["max-per-address"])
+        shared = self._metrics.shared = Shared(self._reactor, self._hall.turn, self._lobby.admit, gate)
         lan_terms = Wish("tictactoe", options["json-rounds"], options["move-time"] or _LAN_JSON_SECONDS)
         proxies = Proxies(options["trusted-proxy"])
         access = Access(options["origin"], proxies, options["open-accounts"], options["open-metrics"])
@@ -115,7 +123,7 @@ class GameService(Service):
             "port": GameFactory(shared, LineProtocol, partial(TextDialect, shared.renderers, is_telnet=True)),
             "json": GameFactory(shared, LineProtocol, partial(LanJsonDialect, lan_terms)),
             "android": GameFactory(shared, PrefixedProtocol, partial(AndroidDialect, lan_terms)),
-            "web": Site(Routes(shared, self._metrics, access), shared, proxies),
+            "web": Site(Routes(shared, self._hall, self._accounts, self._metrics, access), shared, proxies),
         }
 
     def _listen(self, name: str, description: str, interface: str, factory: IProtocolFactory) -> IListeningPort:
@@ -137,7 +145,7 @@ class GameService(Service):
                 self._node.start()
             else:
                 for table in self._store.claim_live_tables():
-                    self._lobby.restore(table)
+                    self._hall.restore(table)
         self._store.start_threads(self._reactor)
         gc.freeze()  # What start-up loaded stays for good, and walking it would lengthen every full collection.
         gc.set_threshold(_YOUNG_OBJECTS)
@@ -147,11 +155,13 @@ class GameService(Service):
     def _pulse(self, due: float) -> None:
         now = self._reactor.seconds()
         self._metrics.lag.observe(now - due)
-        self._lobby.journal.pulse()
+        self._hall.journal.pulse()
         self._next_pulse = self._reactor.callLater(_PULSE_SECONDS, self._pulse, now + _PULSE_SECONDS)
 
     def _report(self) -> None:
-        log.info("Data is in {name}; games restored: {n}", name=self._store.database.name, n=len(self._lobby.tables))
+        log.info(
+            "Data is in {name}; games restored: {n}", name=self._store.database.name, n=len(self._hall.directory.tables)
+        )
         log.info("There is room for {n} connections", n=self._max_connections)
         for name, description, port in self._ports:
             log.info("{advice}", advice=how_to_connect(name, description, port))
@@ -166,21 +176,27 @@ class GameService(Service):
         self._next_pulse.cancel()
         for port in [port for *_, port in self._ports] + self._discovery:
             port.stopListening()
+        if self._node:
+            self._node.strand_players()
         self._lobby.stop()
         self._pool.stop()
         with suppress(defer.TimeoutError):
-            await self._lobby.journal.flushed().addTimeout(_LAST_COMMIT_SECONDS, self._reactor)
+            await self._hall.journal.flushed().addTimeout(_LAST_COMMIT_SECONDS, self._reactor)
         if self._node:
             await self._node.stop()
         self._store.close()
         await deferLater(self._reactor, _FAREWELL_SECONDS)  # The reactor drops whatever is still unsent.
 
 
-def _cluster_node(reactor: Any, url: str, database: Database) -> "Node":
+def _cluster_node(reactor: Any, url: str, database: Database) -> "tuple[Store, Node]":
     if not database.is_postgres:
         raise SystemExit("tictactoe: --cluster needs PostgreSQL. Add --db postgresql://user@host/name")
     try:
+        from tictactoe_tw.cluster.leases import LeasedWriter
         from tictactoe_tw.cluster.node import Node
+        from tictactoe_tw.cluster.redis_carrier import RedisCarrier
     except ImportError:
         raise SystemExit("tictactoe: --cluster needs an extra: pip install '.[cluster]'") from None
-    return Node(reactor, url, database)
+    writer = LeasedWriter(database)
+    store = Store(database, writer)
+    return store, Node(store, writer, RedisCarrier(reactor, url), token_hex(6))

@@ -10,7 +10,8 @@ from urllib.parse import urlsplit
 from twisted.application.service import Service
 from twisted.python import usage
 
-from tictactoe_tw.core.terms import MAX_ROUNDS, Settings
+from tictactoe_tw.core.settings import Settings
+from tictactoe_tw.game.terms import MAX_ROUNDS
 from tictactoe_tw.rules.rule_sets import RULE_SETS, rule_set
 
 _DEFAULTS = Settings()

@@ -1,4 +1,4 @@
-"""The whole server on a fake clock: real protocol, core and database, with fake transports and no threads."""
+"""The whole server on a fake clock: real protocol, lobby and database, with fake transports and no threads."""
 
 import json
 from io import BytesIO
@@ -11,12 +11,15 @@ from twisted.internet.testing import StringTransport
 
 from tests.support.lines import PASSWORD, head
 from tictactoe_tw.bots.peer import BotFactory
-from tictactoe_tw.core.accounts import Accounts
-from tictactoe_tw.core.lobby import Lobby
-from tictactoe_tw.core.terms import Settings, Wish
+from tictactoe_tw.core.settings import Settings
 from tictactoe_tw.dialects.lan_json import AndroidDialect, LanJsonDialect
 from tictactoe_tw.dialects.omok import OmokDialect
-from tictactoe_tw.dialects.text.dialect import TextDialect
+from tictactoe_tw.dialects.text.dialect import Renderers, TextDialect
+from tictactoe_tw.game.terms import Wish
+from tictactoe_tw.lobby.accounts import Accounts
+from tictactoe_tw.lobby.hall import Hall
+from tictactoe_tw.lobby.lobby import Lobby
+from tictactoe_tw.lobby.queue import LocalQueue
 from tictactoe_tw.net.android import PrefixedProtocol
 from tictactoe_tw.net.connection import Shared
 from tictactoe_tw.net.gate import Gate
@@ -25,6 +28,8 @@ from tictactoe_tw.storage.database import Database
 from tictactoe_tw.storage.schema import metadata
 from tictactoe_tw.storage.store import Store
 from tictactoe_tw.storage.writer import BatchWriter
+
+RENDERERS = Renderers()
 
 
 class Dice(Random):
@@ -89,31 +94,8 @@ class FaultyWriter:
         return result.addCallback(lambda _: fail(OSError("no answer"))) if self.loses_answers else result
 
 
-class World:
-    def __init__(self, location="memory", seed=0, max_connections=10_000, max_per_address=256, **settings):
-        self._settings = Settings(**settings)
-        self._limits = max_connections, max_per_address
-        self.rng = Dice(seed)
-        self.clock = Clock()
-        self.database = Database(location)
-        self.store = Store(self.database, BatchWriter(self.database, self.clock.seconds), self.clock.seconds)
-        if location == "memory":
-            metadata.create_all(self.database.engine)
-        else:
-            self.store.open()
-        self.restart()
-
-    def restart(self, downtime=0):
-        """As after kill -9: timers, connections and unwritten batches are gone, and the database remains."""
-        self.clock.calls.clear()
-        self.clock.advance(downtime)
-        self.passwords, self.pool, self.writer = QuickPasswords(), FakePool(), FaultyWriter(self.store)
-        accounts = Accounts(self.clock, self.store, self.passwords)
-        self.lobby = Lobby(self._settings, self.clock, self.rng, self.writer, accounts, BotFactory(self.pool))
-        self.shared = Shared(self.lobby, Gate(*self._limits))
-        for table in self.store.claim_live_tables():
-            self.lobby.restore(table)
-        self.advance(0)
+class Stage:
+    """What one node and a cluster have in common: a fake clock, and ways to connect to ``shared``."""
 
     def advance(self, seconds):
         """One timer at a time, so that each sees its own moment."""
@@ -122,12 +104,23 @@ class World:
             self.clock.advance(max(due - self.clock.seconds(), 0))
         self.clock.advance(max(end - self.clock.seconds(), 0))
 
+    def step(self):
+        """Run only the next timer."""
+        call = min(self.clock.calls, key=lambda call: call.getTime())
+        self.clock.calls.remove(call)
+        call.called = True
+        call.func(*call.args)
+
+    @property
+    def tables(self):
+        return [table for node in self.nodes for table in node.hall.directory.tables.values()]
+
     def query(self, sql):
         with self.database.transaction(writes=False) as db:
             return [tuple(row) for row in db.exec_driver_sql(sql)]
 
     def connect(self, host="127.0.0.1"):
-        return Terminal(self, TextDialect(self.shared.renderers, is_telnet=True), host)
+        return Terminal(self, TextDialect(RENDERERS, is_telnet=True), host)
 
     def guest(self, host="127.0.0.1"):
         client = self.connect(host)
@@ -157,6 +150,41 @@ class World:
         second.say(f"JOIN {terms}")
         first.heard()
         return (first, second) if first.last["START"][0] == "x" else (second, first)
+
+
+class World(Stage):
+    def __init__(self, location="memory", seed=0, max_connections=10_000, max_per_address=256, **settings):
+        self._settings = Settings(**settings)
+        self._limits = max_connections, max_per_address
+        self.rng = Dice(seed)
+        self.clock = Clock()
+        self.database = Database(location)
+        self.store = Store(self.database, BatchWriter(self.database, self.clock.seconds), self.clock.seconds)
+        if location == "memory":
+            metadata.create_all(self.database.engine)
+        else:
+            self.store.open()
+        self.restart()
+
+    @property
+    def nodes(self):
+        return [self]
+
+    def on(self, index):
+        return self
+
+    def restart(self, downtime=0):
+        """As after kill -9: timers, connections and unwritten batches are gone, and the database remains."""
+        self.clock.calls.clear()
+        self.clock.advance(downtime)
+        self.passwords, self.pool, self.writer = QuickPasswords(), FakePool(), FaultyWriter(self.store)
+        self.hall = hall = Hall(self._settings, self.clock, self.rng, self.writer, BotFactory(self.clock, self.pool))
+        self.queue = LocalQueue(hall.directory)
+        self.lobby = Lobby(hall, Accounts(self.clock, self.store, self.passwords), self.queue, hall.directory)
+        self.shared = Shared(self.clock, hall.turn, self.lobby.admit, Gate(*self._limits))
+        for table in self.store.claim_live_tables():
+            hall.restore(table)
+        self.advance(0)
 
 
 class Transport(StringTransport):
@@ -191,7 +219,8 @@ class Peer:
 
     def __init__(self, world, dialect, host):
         self.world = world
-        self.protocol = self.framing(world.shared, dialect)
+        self.shared = world.shared
+        self.protocol = self.framing(self.shared, dialect)
         self.transport = Transport(world.clock, self.protocol, host)
         self.protocol.makeConnection(self.transport)
         world.advance(0)

@@ -1,33 +1,51 @@
-"""Messages between nodes, over Redis pub/sub: in order, or with word that some may be missing.
+"""Parcels between nodes: in order, or with word that some may be missing."""
 
-Redis drops what a subscriber is not there for. So envelopes are numbered for each pair of nodes, and nodes that
-share a game send one at least every heartbeat. A gap or a silence is reported, and nothing is ever sent twice.
-"""
-
-import time
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from threading import Thread
-from typing import Any
+from typing import Protocol
 
-from redis import Redis, RedisError
-from redis.backoff import NoBackoff
-from redis.retry import Retry
+from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
+from twisted.python.failure import Failure
 
 from tictactoe_tw.cluster import codec
+from tictactoe_tw.cluster.codec import Parcel
 from tictactoe_tw.core.timing import EndOfTurn
-from tictactoe_tw.storage.database import DatabaseProblem, quote_password
-from tictactoe_tw.storage.threads import Threads
 
 log = Logger()
 
 TICK_SECONDS = 0.25
 SILENCE_SECONDS = 1.5
-_REDIS_SECONDS = 2
-_RECONNECT_SECONDS = 0.25
 _FORGET_SECONDS = 600
+
+
+class Subscriber(Protocol):
+    def subscribed(self) -> None: ...
+
+    def received(self, data: bytes) -> None: ...
+
+    def cut_off(self) -> None: ...
+
+
+class Carrier(Protocol):
+    """Takes bytes to an address, and may lose them. This is Redis, except in tests."""
+
+    def start(self, address: str, subscriber: Subscriber) -> None: ...
+
+    def publish(self, envelopes: dict[str, bytes]) -> Deferred[list[str]]:
+        """Gives the addresses at which nobody was listening."""
+
+    def stop(self) -> None: ...
+
+
+class Receiver(Protocol):
+    def deliver(self, node: str, parcel: Parcel) -> None: ...
+
+    def lost_contact(self, node: str | None) -> None:
+        """With that node, or with all."""
+
+    def missed_some(self, node: str) -> None: ...
 
 
 @dataclass
@@ -37,65 +55,38 @@ class Contact:
     heard_at: float = 0
     stalled_for: float = 0
     """The sum of the silences that were too long for a heartbeat, and perhaps too short to count as a loss."""
-    outbox: list[object] = field(default_factory=list)
-
-
-def connect(url: str) -> Redis:
-    """Raises ``DatabaseProblem`` unless Redis answers."""
-    timeouts = {"socket_timeout": _REDIS_SECONDS, "socket_connect_timeout": _REDIS_SECONDS}
-    try:
-        redis = Redis.from_url(quote_password(url), retry=Retry(NoBackoff(), 0), decode_responses=True, **timeouts)
-        redis.ping()
-    except (ValueError, TypeError):
-        raise DatabaseProblem("Write the --cluster URL like redis://:password@host:6379.") from None
-    except RedisError as error:
-        raise DatabaseProblem(f"Cannot use Redis: {error}") from None
-    redis.connection_pool.disconnect()  # A daemon is about to fork.
-    return redis
+    outbox: list[Parcel] = field(default_factory=list)
 
 
 class Bus:
-    def __init__(
-        self,
-        reactor: Any,
-        turn: EndOfTurn,
-        redis: Redis,
-        address: str,
-        on_message: Callable[[str, Any], None],
-        on_loss: Callable[[str | None], None],
-        on_gap: Callable[[str], None],
-    ) -> None:
-        """``on_loss`` gets a node that cannot be reached, or None for all; ``on_gap`` one that is back after a loss."""
-        self._reactor = reactor
+    """One node's end of the carrier.
+
+    - Envelopes are numbered for each pair of nodes, and nodes that share a game send one at least every tick. So a
+      loss shows as a gap or as a silence. Nothing is ever sent twice.
+    - One publication is under way at a time, and whatever becomes of it, the next one follows.
+    """
+
+    def __init__(self, clock: IReactorTime, turn: EndOfTurn, carrier: Carrier, address: str, to: Receiver) -> None:
+        self._clock = clock
         self._turn = turn
-        self._redis = redis
+        self._carrier = carrier
         self._address = address
-        self._on_message = on_message
-        self._on_loss = on_loss
-        self._on_gap = on_gap
+        self._receiver = to
         self.contacts: defaultdict[str, Contact] = defaultdict(Contact)
         self._due: set[str] = set()
-        self._publisher = Threads(reactor, 1)
-        self._is_publishing = self._is_stopped = self._has_complained = False
-        self.is_listening = False
-        """Until this node hears again, it starts nothing: the answer would be lost."""
-        self.listening_since = 0.0
+        self._is_publishing = self._has_complained = self._has_heard_nonsense = False
+        self.listening_since: float | None = None
+        """While it is None, this node starts nothing: the answer would be lost."""
 
-    def start(self) -> None:
-        Thread(target=self._listen, daemon=True).start()
-
-    def stop(self) -> None:
-        self._is_stopped = True
-
-    def send(self, node: str, message: object) -> None:
-        self.contacts[node].outbox.append(message)
+    def send(self, node: str, parcel: Parcel) -> None:
+        self.contacts[node].outbox.append(parcel)
         self._owe(node)
 
     def beat(self, nodes: set[str]) -> None:
-        """The one to itself is how the listener tells a quiet connection from a dead one."""
+        """The one to itself is how the carrier tells a quiet connection from a dead one."""
         for node in nodes | {self._address}:
             self._owe(node)
-        long_ago = self._reactor.seconds() - _FORGET_SECONDS
+        long_ago = self._clock.seconds() - _FORGET_SECONDS
         for node in [node for node, contact in self.contacts.items() if contact.heard_at < long_ago]:
             if node not in self._due:
                 del self.contacts[node]
@@ -107,73 +98,57 @@ class Bus:
             self._turn.add(self._publish_due)
 
     def _publish_due(self) -> None:
+        def failed(failure: Failure) -> list[str]:
+            log.failure("Messages to other nodes could not be sent", failure)
+            return due
+
+        due, self._due = sorted(self._due), set()
+        maybeDeferred(self._publish, due).addErrback(failed).addCallback(self._published)
+
+    def _publish(self, nodes: list[str]) -> Deferred[list[str]]:
         envelopes = {}
-        for node in self._due:
+        for node in nodes:
             contact = self.contacts[node]
+            parcels, contact.outbox = contact.outbox, []
             contact.sent += 1
-            envelopes[node] = codec.encode([self._address, contact.sent, contact.outbox])
-            contact.outbox = []
-        self._due = set()
-        self._publisher.run(self._publish, envelopes).addCallback(self._published)
+            envelopes[node] = codec.seal(self._address, contact.sent, parcels)
+        return self._carrier.publish(envelopes)
 
     def _published(self, unreached: list[str]) -> None:
-        for node in unreached:
-            self._on_loss(node)
         self._is_publishing = bool(self._due)
         if self._due:
             self._turn.add(self._publish_due)
+        for node in unreached:
+            self._receiver.lost_contact(node)
 
-    def _subscribed(self) -> None:
-        self.is_listening = True
-        self.listening_since = self._reactor.seconds()
+    # What the carrier calls
+
+    def subscribed(self) -> None:
+        self.listening_since = self._clock.seconds()
         if self._has_complained:
             self._has_complained = False
             log.info("Redis is back")
 
-    def _received(self, envelope: str) -> None:
-        node, number, messages = codec.decode(envelope)
-        contact = self.contacts[node]
-        if number != contact.received + 1:
-            self._on_gap(node)
-        silence = self._reactor.seconds() - contact.heard_at
+    def received(self, data: bytes) -> None:
+        envelope = codec.unseal(data)
+        if envelope is None:
+            if not self._has_heard_nonsense:
+                self._has_heard_nonsense = True
+                log.warn("Ignoring messages on Redis that no node of this version sent")
+            return
+        node, contact = envelope.sender, self.contacts[envelope.sender]
+        if envelope.number != contact.received + 1:
+            self._receiver.missed_some(node)
+        silence = self._clock.seconds() - contact.heard_at
         if silence > 2 * TICK_SECONDS:
             contact.stalled_for += silence
-        contact.received, contact.heard_at = number, contact.heard_at + silence
-        for message in messages:
-            self._on_message(node, message)
+        contact.received, contact.heard_at = envelope.number, contact.heard_at + silence
+        for parcel in envelope.parcels:
+            self._receiver.deliver(node, parcel)
 
-    def _cut_off(self) -> None:
-        self.is_listening = False
+    def cut_off(self) -> None:
+        self.listening_since = None
         if not self._has_complained:
             self._has_complained = True
             log.warn("Redis is away; games across nodes are paused")
-        self._on_loss(None)
-
-    # These two run on threads.
-
-    def _publish(self, envelopes: dict[str, str]) -> list[str]:
-        pipeline = self._redis.pipeline(transaction=False)
-        for node, envelope in envelopes.items():
-            pipeline.publish(_channel(node), envelope)
-        try:
-            return [node for node, listeners in zip(envelopes, pipeline.execute(), strict=True) if not listeners]
-        except RedisError:
-            return list(envelopes)
-
-    def _listen(self) -> None:
-        while not self._is_stopped:
-            try:
-                with self._redis.pubsub() as subscription:
-                    subscription.subscribe(_channel(self._address))
-                    while message := subscription.get_message(timeout=_REDIS_SECONDS):
-                        if message["type"] == "message":
-                            self._reactor.callFromThread(self._received, message["data"])
-                        else:
-                            self._reactor.callFromThread(self._subscribed)
-            except RedisError:
-                time.sleep(_RECONNECT_SECONDS)
-            self._reactor.callFromThread(self._cut_off)
-
-
-def _channel(node: str) -> str:
-    return f"tictactoe:{node}"
+        self._receiver.lost_contact(None)

@@ -1,34 +1,83 @@
-"""Commands and events as JSON, for the way between nodes."""
+"""Messages as JSON, in a form that a node of another version can read.
 
-import json
-from dataclasses import fields, is_dataclass
-from typing import Any
+Unknown fields are ignored. What cannot be understood decodes to an ``Unknown``, and never raises. ``VERSION`` changes
+only with a migration, since that is what keeps older nodes out of a cluster.
+"""
 
-from tictactoe_tw.core import commands, events, records, terms
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, get_args
+
+import msgspec
+
+from tictactoe_tw.cluster.messages import Control, Message
+from tictactoe_tw.core.commands import TableCommand
+from tictactoe_tw.core.events import TableEvent
 from tictactoe_tw.rules import Board
+from tictactoe_tw.rules.board import trusted_board
 
-_CLASSES = {
-    name: value
-    for module in (commands, events, records, terms)
-    for name, value in vars(module).items()
-    if isinstance(value, type) and is_dataclass(value)
-}
-_FIELDS: dict[type, list[str]] = {kind: [field.name for field in fields(kind)] for kind in _CLASSES.values()}
+VERSION = 2
 
 
-def _flatten(value: object) -> dict[str, object]:
+class Unknown(Enum):
+    COMMAND = "a command that this version lacks, which still needs an answer"
+    NEWS = "anything else that this version lacks, which can be skipped"
+    GARBLED = "a known kind with a value that makes no sense here, so the conversation cannot go on"
+
+
+class Parcel(msgspec.Struct):
+    conversation: str
+    kind: str
+    fields: msgspec.Raw
+
+
+@dataclass(slots=True)
+class Envelope:
+    version: int
+    sender: str
+    number: int
+    parcels: list[Parcel]
+
+
+def _flatten(value: object) -> object:
     if isinstance(value, Board):
-        return {"Board": [str(value), value.rules, value.last_move]}
-    return {type(value).__name__: [getattr(value, name) for name in _FIELDS[type(value)]]}
+        return {"rules": value.rules, "cells": value.cells, "last_move": value.last_move}
+    raise NotImplementedError(type(value))
 
 
-def _rebuild(flat: dict[str, Any]) -> object:
-    [(name, values)] = flat.items()
-    if name == "Board":
-        text, rules, last_move = values
-        return Board.parse(text, rules, last_move and tuple(last_move))
-    return _CLASSES[name](*values)
+def _rebuild(kind: type, value: Any) -> Board:
+    return trusted_board(value["rules"], value["cells"], value["last_move"] and tuple(value["last_move"]))
 
 
-encode = json.JSONEncoder(default=_flatten, separators=(",", ":"), check_circular=False).encode
-decode = json.JSONDecoder(object_hook=_rebuild).decode
+KINDS: dict[type, str] = {
+    kind: f"{family}.{kind.__name__}"
+    for family, union in {"control": Control, "command": TableCommand, "event": TableEvent}.items()
+    for kind in get_args(union)
+}
+_DECODERS = {name: msgspec.json.Decoder[Message](kind, dec_hook=_rebuild) for kind, name in KINDS.items()}
+_encode = msgspec.json.Encoder(enc_hook=_flatten).encode
+
+
+def pack(conversation: str, message: Message) -> Parcel:
+    return Parcel(conversation, KINDS[type(message)], msgspec.Raw(_encode(message)))
+
+
+def unpack(parcel: Parcel) -> Message | Unknown:
+    if parcel.kind not in _DECODERS:
+        return Unknown.COMMAND if parcel.kind.startswith("command.") else Unknown.NEWS
+    try:
+        return _DECODERS[parcel.kind].decode(parcel.fields)
+    except (msgspec.DecodeError, LookupError):
+        return Unknown.GARBLED
+
+
+def seal(sender: str, number: int, parcels: list[Parcel]) -> bytes:
+    return _encode(Envelope(VERSION, sender, number, parcels))
+
+
+def unseal(data: bytes) -> Envelope | None:
+    try:
+        envelope = msgspec.json.decode(data, type=Envelope)
+    except (ValueError, msgspec.DecodeError):
+        return None
+    return envelope if envelope.version == VERSION else None

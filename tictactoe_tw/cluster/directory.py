@@ -1,139 +1,78 @@
-"""What nodes look up about each other in PostgreSQL: the shared queue, and where a table is."""
+"""The directory of a cluster: what is not on this node is looked up in the database and reached by a link."""
 
-from collections.abc import Collection
-from dataclasses import asdict, dataclass
-from itertools import groupby
-from typing import Any
+from collections.abc import Iterable
+from contextlib import suppress
 
-import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import ARRAY, insert
-
-from tictactoe_tw.cluster.leases import address_of, is_expired
-from tictactoe_tw.core.events import GameOver, LiveGame
-from tictactoe_tw.core.game import END_OF_ROUND, Game, Outcome
-from tictactoe_tw.core.lobby import MAX_LISTED, account_is_busy
-from tictactoe_tw.core.queue import Ticket, join_on_hosts_terms
-from tictactoe_tw.core.records import Ending
-from tictactoe_tw.core.terms import Terms, Wish
-from tictactoe_tw.core.text import fold
-from tictactoe_tw.storage import games
-from tictactoe_tw.storage.schema import accounts, nodes, tables, tickets
-
-_BOT_LINE = "bot"
-_is_live = tables.c.reason.is_(None)
-_is_open = tables.c.node.is_not(None)
-_is_current = tickets.c.node.in_(sa.select(nodes.c.id).where(~is_expired))
+from tictactoe_tw.cluster import lookups
+from tictactoe_tw.cluster.link import Link, Links, View
+from tictactoe_tw.cluster.messages import Attach, Visitor
+from tictactoe_tw.core.events import LiveGame
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.lobby.directory import Spot
+from tictactoe_tw.lobby.hall import Hall
+from tictactoe_tw.storage.store import Store
+from tictactoe_tw.table.occupant import Activity, Occupant
+from tictactoe_tw.table.table import Table
 
 
-@dataclass
-class Holdings:
-    """A node states which tickets it has, so a transaction whose outcome it never learned needs no repair."""
+class SharedDirectory:
+    """This node's own tables are tried first, so that they can be reached while the database cannot."""
 
-    lease: str
-    kept: list[int]
-    dropped: list[int]
+    def __init__(self, hall: Hall, links: Links, store: Store) -> None:
+        self._hall = hall
+        self._here = hall.directory
+        self._links = links
+        self._store = store
 
+    async def seat_with_token(self, token_hash: str) -> Spot | None:
+        return await self._here.seat_with_token(token_hash) or await self._store.read(
+            lookups.seat_with_token, token_hash
+        )
 
-@dataclass
-class Whereabouts:
-    game: Game
-    owner: str | None
-    """An address on the bus, or None while the table waits for a node to adopt it."""
-    endings: tuple[Ending, Ending] | None
-    game_over: GameOver | None
+    async def seats_of(self, account: int) -> list[Spot]:
+        spots = await self._here.seats_of(account)
+        if any(spot.is_live for spot in spots):
+            return spots
+        return (await self._store.read(lookups.seats_of, [account]))[account]
 
+    async def live_game(self, id: str) -> Spot | None:
+        return await self._here.live_game(id) or await self._store.read(lookups.live_game, id)
 
-def _drop_withdrawn(db: sa.Connection, holdings: Holdings) -> None:
-    not_kept = tickets.c.id != sa.all_(sa.literal(holdings.kept, ARRAY(sa.BigInteger)))
-    db.execute(
-        tickets.delete().where((tickets.c.node == holdings.lease) & not_kept | tickets.c.id.in_(holdings.dropped))
-    )
+    async def public_game_of(self, name: str) -> Spot | None:
+        return await self._here.public_game_of(name) or await self._store.read(lookups.public_game_of, name)
 
+    async def public_games(self) -> list[LiveGame]:
+        return await self._store.read(lookups.public_games)
 
-def book(
-    db: sa.Connection, holdings: Holdings, ticket: Ticket, wish: Wish, leaving: str | None
-) -> tuple[int, Terms, str | None]:
-    """Returns the ticket's number, terms and room. ``leaving`` is a table that the player is about to leave."""
-    terms, room, profile = ticket.terms, ticket.room, ticket.player.profile
-    place = f"room {fold(room)} " if room else ""
-    _drop_withdrawn(db, holdings)
-    db.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(place or repr(terms), 0))))
-    if room and (host := db.execute(_unpaired(tickets.c.line.startswith(place, autoescape=True))).first()):
-        terms, room = join_on_hosts_terms(wish, games.terms_of(host)), host.room
-    line = _BOT_LINE if ticket.bot_level else f"{place}{terms.rules} {terms.rounds} {terms.seconds:g} {terms.rated}"
-    if profile.account:
-        db.execute(tickets.delete().where(tickets.c.account == profile.account, ~_is_current))
-    values = {"node": holdings.lease, "line": line, "name": profile.name, "account": profile.account, "room": room}
-    number = db.scalar(insert(tickets).values(values | asdict(terms)).on_conflict_do_nothing().returning(tickets.c.id))
-    # In this order: a ticket goes only after its table is stored, so one of the two checks sees the account.
-    if number is None or (profile.account and _holds_seat(db, profile.account, leaving)):
-        raise account_is_busy()
-    return number, terms, room
+    async def lead(self, occupant: Occupant, spot: Spot) -> None:
+        if self._here.has(spot):
+            await self._here.lead(occupant, spot)
+        else:
+            view = View(Activity.WATCHING, spot.game) if spot.seat is None else View(Activity.PLAYING)
+            link = self._link(occupant, spot.table, spot.seat, view, takes_over=spot.seat is not None)
+            link.seek()
+            await self._look_up([link])
 
+    async def look_up_links_in_doubt(self) -> None:
+        await self._look_up(list(self._links.in_doubt))
 
-def _holds_seat(db: sa.Connection, account: int, leaving: str | None) -> bool:
-    seated = (tables.c.a_account == account) | (tables.c.b_account == account)
-    held = _is_live | (_is_open & (tables.c.id != (leaving or "")))
-    return db.scalar(sa.select(tables.c.id).where(seated, held)) is not None
+    def links_for(self, table: Table, occupants: Iterable[Occupant]) -> list[Link]:
+        """For those at a table that this node is about to lose, so that they can follow it."""
+        seats, game, links = {seat.occupant: seat for seat in table.seats}, table.game, []
+        for occupant in occupants:
+            view, seat = View(occupant.activity, game.id, game.board), seats.get(occupant)
+            if seat and not occupant.kind.can_repeat_move:
+                view.held_move = table.unannounced_move(seat)
+            links.append(self._link(occupant, table.id, seat.index if seat else None, view, takes_over=False))
+        return links
 
+    def _link(self, occupant: Occupant, table: str, seat: int | None, view: View, takes_over: bool) -> Link:
+        visitor = Visitor(self._hall.new_id(), occupant.kind, occupant.profile)
+        return Link(self._links, occupant, Attach(visitor, table, seat, takes_over), view)
 
-def pairs(db: sa.Connection, holdings: Holdings) -> tuple[list[tuple[int, str, int]], set[int]]:
-    """First with second, third with fourth, as (host, host's address, guest); and the kept tickets that have no row."""
-    _drop_withdrawn(db, holdings)
-    ours = sa.select(tickets.c.line).where(tickets.c.node == holdings.lease, tickets.c.line != _BOT_LINE)
-    query = sa.select(tickets.c.line, tickets.c.id, tickets.c.node).where(tickets.c.line.in_(ours), _is_current)
-    found = []
-    for _, rows in groupby(db.execute(query.order_by(tickets.c.line, tickets.c.id)), key=lambda row: row.line):
-        line = list(rows)
-        found += [
-            (host.id, address_of(host.node), guest.id) for host, guest in zip(line[::2], line[1::2], strict=False)
-        ]
-    present = db.scalars(sa.select(tickets.c.id).where(tickets.c.node == holdings.lease))
-    return sorted(found, key=lambda pair: pair[2]), set(holdings.kept).difference(present)
-
-
-def _unpaired(which: sa.ColumnElement[bool]) -> sa.Select[Any]:
-    """The last ticket of each line that has an odd number of them."""
-    lines = sa.select(sa.func.max(tickets.c.id)).where(which, _is_current).group_by(tickets.c.line)
-    return sa.select(tickets).where(tickets.c.id.in_(lines.having(sa.func.count() % 2 == 1))).order_by(tickets.c.id)
-
-
-def open_games(db: sa.Connection) -> list[tuple[Terms, str]]:
-    rows = db.execute(_unpaired(tickets.c.room.is_(None) & (tickets.c.line != _BOT_LINE)).limit(MAX_LISTED))
-    return [(games.terms_of(row), row.name) for row in rows]
-
-
-def live_games(db: sa.Connection) -> list[LiveGame]:
-    found = []
-    for row in db.execute(sa.select(tables).where(_is_live, tables.c.room.is_(None)).limit(MAX_LISTED)):
-        names, x = (row.a_name, row.b_name), (row.opener + row.moves.count(END_OF_ROUND)) % 2
-        found.append(LiveGame(row.game, row.rules, names[x], names[1 - x]))
-    return found
-
-
-def find_seat(db: sa.Connection, key: str, value: str | int) -> tuple[str, int] | None:
-    """The table and the seat that has this ``token``, or this ``account`` in a live game."""
-    a, b = (tables.c[f"{seat}_{key}"] == value for seat in "ab")
-    row = db.execute(
-        sa.select(tables.c.id, b).where(_is_live | _is_open if key == "token" else _is_live, a | b)
-    ).first()
-    return None if row is None else (row[0], int(bool(row[1])))
-
-
-def find_game(db: sa.Connection, name_or_id: str) -> tuple[str, str] | None:
-    """The ids of the table and of its live game."""
-    key = fold(name_or_id)
-    name = db.scalar(sa.select(accounts.c.name).where(accounts.c.name_key == key)) or key
-    is_named = tables.c.room.is_(None) & ((tables.c.a_name == name) | (tables.c.b_name == name))
-    row = db.execute(sa.select(tables.c.id, tables.c.game).where(_is_live, is_named | (tables.c.game == key))).first()
-    return None if row is None else (row.id, row.game)
-
-
-def locate(db: sa.Connection, table_ids: Collection[str]) -> dict[str, Whereabouts]:
-    found = {}
-    for row in db.execute(sa.select(tables).where(tables.c.id.in_(table_ids))).all():
-        found[row.id] = where = Whereabouts(games.table_record(row).game, row.node and address_of(row.node), None, None)
-        if row.reason:
-            where.endings = games.ending(db, row, 0), games.ending(db, row, 1)
-            where.game_over = GameOver(Outcome(row.winner, row.reason).winner_among(row.a_name, row.b_name), row.reason)
-    return found
+    async def _look_up(self, links: list[Link]) -> None:
+        with suppress(Refused):  # The next tick tries again.
+            found = await self._store.read(lookups.locate, {link.table for link in links}) if links else {}
+            for link in links:
+                if link in self._links.in_doubt:
+                    link.follow(found.get(link.table))

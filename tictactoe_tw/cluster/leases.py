@@ -1,26 +1,28 @@
 """Who owns which table. PostgreSQL alone decides, by its own clock.
 
-A node holds one lease, a row of ``nodes``, and renews it inside every batch that it writes. Another node may delete
+A node holds one lease, a row of ``leases``, and renews it inside every batch that it writes. Another node may delete
 an expired lease and free its tables. The row lock puts the two in order, so a batch either commits before its tables
 are taken or finds the lease gone.
 """
 
-import time
+from collections.abc import Callable
 
 import sqlalchemy as sa
 
 from tictactoe_tw.core.records import Batch, RatingsByGame, TableRecord
 from tictactoe_tw.storage import games
-from tictactoe_tw.storage.schema import nodes, tables, tickets
+from tictactoe_tw.storage.schema import leases, tables, tickets
 from tictactoe_tw.storage.writer import BatchWriter
 
 LEASE_SECONDS = 4
 ADOPTED_AT_ONCE = 500
 
 _NOW = "extract(epoch FROM clock_timestamp())"
-_TAKE = f"INSERT INTO nodes (id, expires_at) VALUES (?, {_NOW} + {LEASE_SECONDS}) ON CONFLICT DO NOTHING"
-_RENEW = f"UPDATE nodes SET expires_at = {_NOW} + {LEASE_SECONDS} WHERE id = ?"
-is_expired = nodes.c.expires_at < sa.literal_column(_NOW)
+_TAKE = f"INSERT INTO leases (id, expires_at) VALUES (?, {_NOW} + {LEASE_SECONDS}) ON CONFLICT DO NOTHING"
+_RENEW = f"UPDATE leases SET expires_at = {_NOW} + {LEASE_SECONDS} WHERE id = ?"
+_is_expired = leases.c.expires_at < sa.literal_column(_NOW)
+_has_no_lease = tickets.c.node.not_in(sa.select(leases.c.id))
+_IS_ANYTHING_TO_FREE = sa.select(sa.exists().where(_is_expired) | sa.exists().where(_has_no_lease))
 _is_orphan = tables.c.node.is_(None) & tables.c.ended_at.is_(None)
 
 
@@ -50,21 +52,21 @@ class LeasedWriter(BatchWriter):
             raise LeaseLost
 
 
-def free_tables(db: sa.Connection, leases: list[str]) -> None:
-    db.execute(nodes.delete().where(nodes.c.id.in_(leases)))
-    db.execute(tables.update().where(tables.c.node.in_(leases)).values(node=None))
-    db.execute(tickets.delete().where(tickets.c.node.not_in(sa.select(nodes.c.id))))
+def free_tables(db: sa.Connection, ended: list[str]) -> None:
+    db.execute(leases.delete().where(leases.c.id.in_(ended)))
+    db.execute(tables.update().where(tables.c.node.in_(ended)).values(node=None))
+    db.execute(tickets.delete().where(_has_no_lease))
 
 
-def free_expired(db: sa.Connection, not_after: float) -> None:
+def free_expired(db: sa.Connection, is_prompt: Callable[[], bool]) -> None:
     """If the database was slow to answer this, it was as slow to renew leases, and nobody is to blame."""
-    if db.scalar(sa.select(nodes.c.id).where(is_expired).limit(1)) and time.monotonic() < not_after:
+    if db.scalar(_IS_ANYTHING_TO_FREE) and is_prompt():
         # A node that froze in the middle of a batch still has its lease's row locked.
         db.exec_driver_sql(
-            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity JOIN nodes ON backend_xid = nodes.xmax "
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity JOIN leases ON backend_xid = leases.xmax "
             f"WHERE expires_at < {_NOW} AND usename = current_user AND pid <> pg_backend_pid()"
         )
-        free_tables(db, list(db.scalars(sa.select(nodes.c.id).where(is_expired).with_for_update(skip_locked=True))))
+        free_tables(db, list(db.scalars(sa.select(leases.c.id).where(_is_expired).with_for_update(skip_locked=True))))
 
 
 def has_orphans(db: sa.Connection) -> bool:

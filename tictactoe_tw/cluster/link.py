@@ -2,122 +2,192 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
 
 from twisted.internet.defer import Deferred
 
-from tictactoe_tw.cluster.directory import Whereabouts
-from tictactoe_tw.cluster.relay import Conversation
+from tictactoe_tw.cluster import messages, reception
+from tictactoe_tw.cluster.codec import Unknown
+from tictactoe_tw.cluster.conversations import Conversation, Relay
+from tictactoe_tw.cluster.lookups import Whereabouts
+from tictactoe_tw.cluster.messages import Attach, Message, Obstacle
 from tictactoe_tw.core import events
-from tictactoe_tw.core.audience import round_ending
 from tictactoe_tw.core.commands import Move, Quit, TableCommand
-from tictactoe_tw.core.player import Activity, Departure, Player
-from tictactoe_tw.core.records import APP
+from tictactoe_tw.core.events import Farewell
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.lobby.directory import LocalDirectory
 from tictactoe_tw.rules import Board
+from tictactoe_tw.table.audience import round_ending
+from tictactoe_tw.table.occupant import Activity, Departure, Occupant
 
-if TYPE_CHECKING:
-    from tictactoe_tw.cluster.lobby import ClusterLobby
+
+@dataclass
+class Seeking:
+    """No conversation. The table is looked up on every tick."""
+
+    has_said_paused: bool = False
+
+
+@dataclass
+class Knocking:
+    conversation: Conversation
+    has_said_paused: bool
+
+
+@dataclass
+class Attached:
+    conversation: Conversation
+
+
+@dataclass
+class Asking:
+    """The owner has yet to finish answering."""
+
+    conversation: Conversation
+    answered: Deferred[None] | None = None
+    release: messages.Release | None = None
+    """Came in the middle of the answer, and is acted on at its end."""
+
+
+@dataclass
+class Vacated:
+    pass
+
+
+@dataclass
+class View:
+    """What the player last saw, to tell after a break what they have missed."""
+
+    activity: Activity
+    game: str = ""
+    board: Board | None = None
+    held_move: Move | None = None
+    """A move on that board which an app will not send a second time."""
+
+
+@dataclass
+class Links:
+    """What a node's links share."""
+
+    relay: Relay
+    here: LocalDirectory
+    in_doubt: dict[Link, None]
+    """Those whose table is to be looked up: they have no conversation, or its owner has lost the database."""
 
 
 class Link:
-    """Forwards one command at a time, so that its answer keeps its place among those that the home gives itself.
+    """Forwards one command at a time, so that its answer keeps its order among those that the home gives itself.
 
-    Without a conversation, a link is *adrift*: the lobby looks its table up on every tick and calls ``steer``.
+    Seeking -> Knocking -> Attached <-> Asking. Whatever breaks, the link is Seeking again, and the player is told
+    ``PAUSED`` once. Only the first attachment may take the seat from another connection.
     """
 
-    def __init__(self, lobby: ClusterLobby, player: Player, table: str, seat: int | None, name: str = "") -> None:
-        """``seat`` is None for a spectator. ``name`` tells the owner that two conversations are the same player."""
-        self.table = table
-        self.activity = Activity.WATCHING if seat is None else Activity.PLAYING
-        self.conversation: Conversation | None = None
-        self.is_busy = self.takes_over = False
-        # What the player last saw, and a move on that board which an app will not send a second time.
-        self.game = ""
-        self.board: Board | None = None
-        self.held_move: Move | None = None
-        self._lobby = lobby
+    def __init__(self, links: Links, player: Occupant, request: Attach, view: View) -> None:
+        self.state: Seeking | Knocking | Attached | Asking | Vacated = Seeking()
+        self.table = request.table
+        self.seated_at = None if request.seat is None else request.table
+        self._links = links
         self._player = player
-        self._seat = seat
-        self._name = name or lobby.new_id()
-        self._withdrawn: Deferred[None] | None = None
-        self._release: bool | None = None
-        self._said_paused = False
+        self._request = request
+        self._view = view
 
     # As a place
 
+    @property
+    def activity(self) -> Activity:
+        return self._view.activity
+
+    @property
+    def is_busy(self) -> bool:
+        return isinstance(self.state, Knocking | Asking)
+
     def handle(self, command: TableCommand) -> bool:
-        is_held = isinstance(command, Move) and self._player.kind == APP
+        is_held = isinstance(command, Move) and not self._player.kind.can_repeat_move
         if isinstance(command, Move) and is_held:
-            self.held_move = command
-        if self.conversation:
-            self.is_busy = True
-            self.conversation.say("command", command)
-        elif isinstance(command, Quit) or self._seat is None:
+            self._view.held_move = command
+        if isinstance(self.state, Attached | Asking):
+            self._ask(self.state.conversation, command)
+        elif isinstance(command, Quit) or self._request.seat is None:
             return False
         elif not is_held:
-            self._player.peer.send(events.Refused("paused", "The game is paused. Try again when it goes on."))
+            self._player.peer.send(Refused("paused", "The game is paused. Try again when it goes on."))
         return True
 
-    async def withdraw_vote(self) -> None:
+    async def settle(self) -> None:
         """Afterwards no rematch can begin, and if one already has, ``activity`` shows it."""
-        if self.conversation and self.activity is Activity.ASKED_AGAIN:
-            self.is_busy = True
-            self._withdrawn = Deferred()
-            self.conversation.say("withdraw")
-            await self._withdrawn
+        if isinstance(self.state, Attached) and self.activity is Activity.ASKED_AGAIN:
+            answered: Deferred[None] = Deferred()
+            self._ask(self.state.conversation, messages.WithdrawVote(), answered)
+            await answered
 
     def vacate(self, departure: Departure) -> None:
-        self._lobby.adrift.discard(self)
-        if self.conversation:
-            self.conversation.say("vacate", departure.name)
-            self.conversation = None
-        self._stop_waiting()
+        if isinstance(self.state, Knocking | Attached | Asking):
+            self.state.conversation.say(messages.Vacate(departure))
+        self._become(Vacated())
+
+    def _ask(self, conversation: Conversation, question: Message, answered: Deferred[None] | None = None) -> None:
+        self.state = Asking(conversation, answered)
+        conversation.say(question)
+
+    def _become(self, state: Seeking | Knocking | Attached | Vacated) -> None:
+        if isinstance(self.state, Asking) and (answered := self.state.answered):
+            self._links.relay.turn.add(lambda: answered.callback(None))
+        if isinstance(state, Seeking):
+            self._links.in_doubt[self] = None
+        elif not isinstance(state, Attached):
+            self._links.in_doubt.pop(self, None)
+        self.state = state
 
     # Finding the table
 
-    def steer(self, where: Whereabouts | None) -> None:
-        relay = self._lobby.relay
-        if self.conversation:
-            if where is None or where.owner != self.conversation.node:
-                self.conversation.break_off()
-        elif where is None or (self._seat is None and where.game.id != self.game):
+    def seek(self) -> None:
+        self._player.enter(self)
+        self._become(Seeking())
+
+    def follow(self, where: Whereabouts | None) -> None:
+        """Act on a look-up of the table."""
+        relay, state, request = self._links.relay, self.state, self._request
+        if isinstance(state, Attached | Asking):
+            if where is None or where.owner != state.conversation.node:
+                state.conversation.break_off()
+        elif not isinstance(state, Seeking):
+            pass
+        elif where is None or (request.seat is None and where.game.id != self._view.game):
             self._end()
-        elif where.endings and not (self.takes_over and where.owner):
+        elif where.game.outcome and not (request.takes_over and where.owner):
             self._report_ending(where)
             self._end()
-        elif where.owner == relay.address and self.table in self._lobby.tables:
+        elif where.owner == relay.address and self.table in self._links.here.tables:
             self._come_home()
-        elif where.owner and where.owner != relay.address and relay.bus.is_listening:
-            self._lobby.adrift.discard(self)
-            self.is_busy = True
-            request = "attach", self.table, self._seat, self.takes_over
-            self.conversation = relay.open(where.owner, self, self._name, self._player, *request)
+        elif where.owner and where.owner != relay.address and relay.is_listening:
+            self._become(Knocking(relay.open(where.owner, self, request), state.has_said_paused))
         else:
             self.broken()
 
     def _report_ending(self, where: Whereabouts) -> None:
-        game, send = where.game, self._player.peer.send
+        game, view, seat, send = where.game, self._view, self._request.seat, self._player.peer.send
         # A different id means that a rematch was missed or, for a player who was in one, that it was never stored.
-        if self.game and (game.id == self.game) == (self.activity is Activity.ASKED_AGAIN):
+        if view.game and (game.id == view.game) == (view.activity is Activity.ASKED_AGAIN):
             return
-        if game.board.is_over and game.id == self.game and game.board != self.board:
-            send(events.Moved("x" if game.board.turn == "o" else "o", game.board))
-            if self._seat is not None:
-                send(round_ending(game, self._seat))
-        if where.endings and where.game_over:
-            send(where.game_over if self._seat is None else events.GameEnded(where.endings[self._seat]))
+        if game.board.is_over and game.board.last_move and game.id == view.game and game.board != view.board:
+            send(events.Moved(game.board[game.board.last_move], game.board))
+            if seat is not None:
+                send(round_ending(game.round_result(), game.terms.rounds, seat))
+        send(where.results[seat])
 
     def _come_home(self) -> None:
-        player, board = self._player, self._lobby.tables[self.table].game.board
+        player, view, here = self._player, self._view, self._links.here
+        board, state = here.tables[self.table].game.board, self.state
         player.leave_place()
-        match self._lobby.attach(player, self._name, self.table, self._seat, self.takes_over):
-            case "replaced":
-                player.dismiss("replaced")
-            case "gone":
+        match reception.attach(here, player, self._request):
+            case Obstacle.REPLACED:
+                player.dismiss(Farewell.REPLACED)
+            case Obstacle.GONE:
                 player.enter(self)
+                self.state = state
                 self.broken()
-            case _ if self.held_move and board == self.board:
-                player.handle(self.held_move)
+            case None if view.held_move and board == view.board:
+                player.handle(view.held_move)
         player.catch_up()
 
     def _end(self, declined: bool = False) -> None:
@@ -128,58 +198,53 @@ class Link:
     # As one end of a conversation
 
     def broken(self) -> None:
-        self.conversation = self._release = None
-        self._stop_waiting()
-        if self._player.place is self and not self._lobby.is_stopping:
-            self._lobby.adrift.add(self)
-            if not self._said_paused:
-                self._said_paused = True
-                self._player.peer.send(events.Paused())
-            self._player.catch_up()
+        if isinstance(state := self.state, Vacated):
+            return
+        self._become(Seeking(has_said_paused=True))
+        if not (isinstance(state, Seeking | Knocking) and state.has_said_paused):
+            self._player.peer.send(events.Paused())
+        self._player.catch_up()
 
-    def receive(self, verb: str, *arguments: Any) -> None:
-        if verb == "event":
-            self._pass_on(arguments[0])
-        elif verb == "accept":
-            self.takes_over = self._said_paused = self.is_busy = False
-            self._lobby.turn.add(self._player.catch_up)  # Not before the events that came with this.
-        elif verb == "reject" and arguments[0] == "replaced":
-            self._player.dismiss("replaced")
-        elif verb == "reject":
+    def receive(self, message: Message | Unknown) -> None:
+        state = self.state
+        if isinstance(message, events.TableEvent):
+            self._pass_on(message)
+        elif isinstance(message, messages.Accept) and isinstance(state, Knocking):
+            self._request = replace(self._request, takes_over=False)
+            self._become(Attached(state.conversation))
+            self._links.relay.turn.add(self._player.catch_up)  # Not before the events that came with this.
+        elif isinstance(message, messages.Reject) and message.obstacle is Obstacle.REPLACED:
+            self._player.dismiss(Farewell.REPLACED)
+        elif isinstance(message, messages.Reject):
             self.broken()
-        else:
-            if verb == "done":
-                self._stop_waiting()
-            else:
-                self._release = arguments[0]
-            if self._release is not None and not self.is_busy:
-                self._end(self._release)
+        elif isinstance(message, messages.Release) and isinstance(state, Asking):
+            state.release = message
+        elif isinstance(message, messages.Release):
+            self._end(message.declined)
+        elif isinstance(message, messages.Answered) and isinstance(state, Asking):
+            self._become(Attached(state.conversation))
+            if state.release:
+                self._end(state.release.declined)
             self._player.catch_up()
-
-    def _stop_waiting(self) -> None:
-        self.is_busy = False
-        if withdrawn := self._withdrawn:
-            self._withdrawn = None
-            self._lobby.turn.add(lambda: withdrawn.callback(None))
 
     def _pass_on(self, event: events.Event) -> None:
+        view = self._view
         if isinstance(event, events.Bye):
             self._player.dismiss(event.reason)
             return
         self._player.peer.send(event)
         match event:
-            case events.GameBegan(id=game) if self._seat is not None:
-                self.game, self.activity = game, Activity.PLAYING
-            case events.GameEnded():
-                self.activity = Activity.ASKED_AGAIN
-            case events.Position(board) if self.held_move and board == self.board:
-                self.handle(self.held_move)
-            case events.Position(board) | events.Moved(board=board):
-                self.board, self.held_move = board, None
-            case events.Refused():
-                self.held_move = None
-            case events.Paused():
-                # The owner has lost the database, so another node may be about to take the table.
-                self._lobby.adrift.add(self)
             case events.Turn() | events.Hold():
-                self._lobby.adrift.discard(self)
+                self._links.in_doubt.pop(self, None)
+            case events.Position(board) if view.held_move and board == view.board:
+                self.handle(view.held_move)
+            case events.Position(board) | events.Moved(board=board):
+                view.board, view.held_move = board, None
+            case events.GameBegan(id=game) if self._request.seat is not None:
+                view.game, view.activity = game, Activity.PLAYING
+            case events.GameEnded():
+                view.activity = Activity.ASKED_AGAIN
+            case Refused():
+                view.held_move = None
+            case events.Paused():  # The owner has lost the database, so another node may be about to take the table.
+                self._links.in_doubt[self] = None

@@ -1,28 +1,32 @@
 """One process in the cluster: its lease, the tables that it adopts, and what it does on losing them."""
 
-from __future__ import annotations
-
-import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from itertools import count
-from secrets import token_hex
-from typing import Any
 
 from twisted.internet import defer
 from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from tictactoe_tw.cluster import bus, leases
+from tictactoe_tw.cluster import leases, reception
+from tictactoe_tw.cluster.bus import TICK_SECONDS, Carrier
+from tictactoe_tw.cluster.conversations import Relay
+from tictactoe_tw.cluster.directory import SharedDirectory
 from tictactoe_tw.cluster.leases import LEASE_SECONDS, LeasedWriter, LeaseLost
-from tictactoe_tw.cluster.lobby import ClusterLobby
-from tictactoe_tw.cluster.relay import Relay
-from tictactoe_tw.core.events import Refused
+from tictactoe_tw.cluster.link import Links
+from tictactoe_tw.cluster.offer import make_offer
+from tictactoe_tw.cluster.queue import SharedQueue
 from tictactoe_tw.core.records import Batch, RatingsByGame
-from tictactoe_tw.storage.database import Database
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.lobby.accounts import Accounts
+from tictactoe_tw.lobby.hall import Hall
+from tictactoe_tw.lobby.lobby import Lobby
+from tictactoe_tw.lobby.player import Player
 from tictactoe_tw.storage.store import Store
 from tictactoe_tw.storage.writer import SINGLE_NODE
+from tictactoe_tw.table.occupant import Departure
 
 log = Logger()
 
@@ -33,59 +37,80 @@ _PROMPT_SECONDS = 1.5
 
 
 class Node:
-    def __init__(self, reactor: Any, url: str, database: Database) -> None:
-        self._reactor = reactor
-        self._redis = bus.connect(url)
-        self._writer = LeasedWriter(database)
-        self.store = Store(database, self._writer)
-        self._address = token_hex(6)
-        self._leases = (f"{self._address}.{number}" for number in count())
+    """Writes the hall's batches, and gives the lobby its shared backends.
+
+    - It runs a table only under the lease that the table's row names. When it loses a lease it gives up all its
+      tables at once, and takes a new one.
+    - A batch is written under the lease of its first attempt, or never.
+    """
+
+    def __init__(self, store: Store, writer: LeasedWriter, carrier: Carrier, address: str) -> None:
+        """``writer`` is the store's. ``address`` is this process's on the bus, and is never used again."""
+        self._store = store
+        self._writer = writer
+        self._carrier = carrier
+        self._address = address
+        self._leases = (f"{address}.{number}" for number in count())
+        self._lease = next(self._leases)
         self._given_up: list[str] = []
         self._batch: tuple[Batch, str] | None = None
         self._loops: list[LoopingCall] = []
-        self._looked_at = self._steady_since = 0.0
+        self._looked_at = self._steady_since = float("-inf")
 
-    def make_lobby(self, *arguments: Any) -> ClusterLobby:
-        self._lobby = lobby = ClusterLobby(self.store, *arguments)
-        lobby.lease = next(self._leases)
-        lobby.relay = Relay(self._reactor, lobby.turn, self._redis, self._address, lobby.receive_player, self._stalled)
+    def make_lobby(self, hall: Hall, accounts: Accounts) -> Lobby:
+        self._hall = hall
+        self._relay = relay = Relay(hall.clock, hall.turn, self._carrier, self._address)
+        links = Links(relay, hall.directory, {})
+        self._directory = SharedDirectory(hall, links, self._store)
+        queue = SharedQueue(self._store, hall.journal, lambda: self._lease)
+        self._lobby = lobby = Lobby(hall, accounts, queue, self._directory)
+        lobby.matchmaker.on_distant_host = partial(make_offer, hall, links, lobby.matchmaker)
+        relay.on_opening = partial(reception.receive, relay, hall.directory, lobby.matchmaker)
+        relay.on_stall = self._stalled
+        hall.can_be_reached = relay.has_been_listening
         return lobby
 
     def start(self) -> None:
-        lobby, database = self._lobby, self.store.database
+        database = self._store.database
         with database.reporting_problems():
-            self._writer.node = lobby.lease
+            self._writer.node = self._lease
             self._writer.write(Batch())
             with database.transaction(writes=True) as db:
                 leases.free_tables(db, [SINGLE_NODE])
-        lobby.relay.bus.start()
-        for job in self._beat, self._adopt, lobby.shared_queue.match, lambda: lobby.steer(list(lobby.adrift)):
-            self._loops.append(LoopingCall(_run, job))
-            self._loops[-1].start(bus.TICK_SECONDS, now=False)
+        self._carrier.start(self._address, self._relay.bus)
+        for job in self._beat, self._adopt, self._directory.look_up_links_in_doubt:
+            self._loops.append(loop := LoopingCall(_run, job))
+            loop.clock = self._hall.clock
+            loop.start(TICK_SECONDS, now=False)
         log.info("This is node {address} of a cluster", address=self._address)
+
+    def strand_players(self) -> None:
+        """Before their connections close, so that other nodes do not count the absence against them."""
+        self._hall.stop()
+        for player in self._lobby.presence:
+            player.leave_place(Departure.STRANDED if player.kind.can_resume else Departure.STRANDED_FOR_GOOD)
+        self._relay.lost_contact(None)
 
     async def stop(self) -> None:
         """Free the tables, so that the other nodes need not wait for the lease to run out."""
-        lobby = self._lobby
         for loop in self._loops:
             loop.stop()
         with suppress(Refused, defer.TimeoutError):
-            freeing = lobby.write(leases.free_tables, [lobby.lease, *self._given_up])
-            await freeing.addTimeout(_HANDOVER_SECONDS, self._reactor)
-        lobby.relay.bus.stop()
+            freeing = self._store.change(leases.free_tables, [self._lease, *self._given_up])
+            await freeing.addTimeout(_HANDOVER_SECONDS, self._hall.clock)
+        self._carrier.stop()
 
     def write(self, batch: Batch) -> defer.Deferred[RatingsByGame]:
-        """A batch is written under the lease of its first attempt, or never."""
-        lease = self._lobby.lease
+        lease = self._lease
         if self._batch is None or self._batch[0] is not batch:
             self._batch = batch, lease
         if self._batch[1] != lease:
             return defer.succeed({})
         self._writer.node = lease
-        return self.store.write(batch).addBoth(self._written, lease)
+        return self._store.write(batch).addBoth(self._written, lease)
 
     def _written(self, result: RatingsByGame | Failure, lease: str) -> RatingsByGame | Failure:
-        self._lobby.relay.check_for_stall()
+        self._relay.check_for_stall()
         if isinstance(result, Failure) and result.check(LeaseLost):
             self._start_over(lease)
             return {}
@@ -94,45 +119,58 @@ class Node:
     def _stalled(self, seconds: float) -> None:
         """The database would refuse this node's writes anyway. This also keeps it from prompting anyone meanwhile."""
         if seconds > LEASE_SECONDS:
-            self._start_over(self._lobby.lease)
+            self._start_over(self._lease)
 
     def _start_over(self, lost: str) -> None:
-        lobby = self._lobby
-        if lost == lobby.lease and not lobby.is_stopping:
-            log.warn("This node has lost its lease and its {n} tables, and takes a new lease", n=len(lobby.tables))
-            self._given_up.append(lost)
-            lobby.lease = next(self._leases)
-            lobby.lose_tables()
-            lobby.journal.pulse()
+        """The tables are another node's now, or will be. Whoever is connected here follows them."""
+        hall = self._hall
+        if lost != self._lease or hall.is_stopping:
+            return
+        log.warn("This node has lost its lease and its {n} tables, and takes a new lease", n=len(hall.directory.tables))
+        self._given_up.append(lost)
+        self._lease = next(self._leases)
+        links = []
+        for table in hall.directory.tables.values():
+            everyone = [*(seat.occupant for seat in table.seats), *table.audience.spectators]
+            links += self._directory.links_for(table, [each for each in everyone if isinstance(each, Player)])
+        hall.journal.discard()
+        hall.abandon_tables()
+        for link in links:
+            link.seek()
+        self._relay.lost_contact(None)
+        for link in links:
+            link.broken()
+        hall.journal.pulse()
 
     async def _beat(self) -> None:
-        self._lobby.relay.beat()
+        self._relay.beat()
+        self._lobby.matchmaker.refresh()
 
     async def _adopt(self) -> None:
-        lobby, lease, now = self._lobby, self._lobby.lease, self._reactor.seconds()
-        if not lobby.takes_games or self._writer.held != lease:
+        hall, store, lease, now = self._hall, self._store, self._lease, self._hall.clock.seconds()
+        if not hall.takes_games or self._writer.held != lease:
             return
         if now - self._looked_at > _PROMPT_SECONDS:
             self._steady_since = now
         self._looked_at = now
         if given_up := list(self._given_up):
-            await lobby.write(leases.free_tables, given_up)
+            await store.change(leases.free_tables, given_up)
             del self._given_up[: len(given_up)]
         # When the database comes back every lease has run out, and the others need a moment to renew theirs.
         if now - self._steady_since > LEASE_SECONDS / 2:
-            await lobby.write(leases.free_expired, time.monotonic() + _PROMPT_SECONDS)
+            await store.change(leases.free_expired, lambda: hall.clock.seconds() < now + _PROMPT_SECONDS)
         # Without Redis, players on other nodes could not get to a table here.
-        while lobby.relay.bus.is_listening and await lobby.read(leases.has_orphans):
+        while self._relay.is_listening and await store.read(leases.has_orphans):
             try:
-                adopted = await lobby.write(leases.adopt, lease)
+                adopted = await store.change(leases.adopt, lease)
             except Refused:  # The commit is in doubt, so this lease may own tables that nobody runs.
                 self._start_over(lease)
                 return
-            if not adopted or lease != lobby.lease or lobby.is_stopping:
+            if not adopted or lease != self._lease or hall.is_stopping:
                 return
             log.info("Took over games from another node: {n}", n=len(adopted))
             for table in adopted:
-                lobby.restore(table, _APP_GRACE_SECONDS)
+                hall.restore(table, _APP_GRACE_SECONDS)
 
 
 async def _run(job: Callable[[], Awaitable[None]]) -> None:

@@ -1,80 +1,85 @@
-"""A player who is connected to another node. To the table this is a player like any other."""
+"""A player who is connected to another node. To the table this is an occupant like any other."""
 
-from __future__ import annotations
+from enum import Enum, auto
 
-from typing import Any
-
-from tictactoe_tw.cluster.relay import Conversation, Relay
-from tictactoe_tw.core.commands import Reply
-from tictactoe_tw.core.events import Bye, Event, Turn
-from tictactoe_tw.core.lobby import Lobby
-from tictactoe_tw.core.player import Departure, Player
-from tictactoe_tw.core.records import Profile
-from tictactoe_tw.core.seat import Seat
-
-_DONE = Reply(Event())
+from tictactoe_tw.cluster import messages
+from tictactoe_tw.cluster.codec import Unknown
+from tictactoe_tw.cluster.conversations import Conversation, Relay
+from tictactoe_tw.cluster.messages import Message, Obstacle
+from tictactoe_tw.core import events
+from tictactoe_tw.core.commands import Reply, TableCommand
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.table.occupant import Departure, Occupant
+from tictactoe_tw.table.seat import Seat
 
 
-class StandIn(Player):
+class Stage(Enum):
+    ARRIVING = auto()
+    """The table has said nothing yet. A new one does not until it is stored, and so long the home keeps its ticket."""
+    ACCEPTED = auto()
+
+
+class StandIn(Occupant):
     """Is its own peer. It outlives its place until the home lets go, to answer a command that was on its way."""
 
-    def __init__(self, lobby: Lobby, relay: Relay, node: str, id: str, link: str, kind: str, profile: Profile) -> None:
-        super().__init__(lobby, self, profile.name, kind)
-        self.profile = profile
-        self.link = link
+    def __init__(self, relay: Relay, node: str, id: str, opening: messages.Opening) -> None:
+        super().__init__(self, opening.visitor.profile, opening.visitor.kind)
+        self.link = opening.visitor.link
         self.conversation = Conversation(relay, node, id, self)
-        self.conversation.is_answered = self.knows_of_game = True
-        self._has_accepted = False
+        self.conversation.is_answered = True
+        self._clock = relay.clock
+        self._stage = Stage.ARRIVING
+        # Until a new game is confirmed, its player may have neither the token nor a link that would look for it.
+        self._if_broken = Departure.STRANDED_FOR_GOOD if isinstance(opening, messages.Pair) else Departure.STRANDED
         self._doubted_at: float | None = None
         self._stalls_before_turn = 0.0
 
-    def receive(self, verb: str, *arguments: Any) -> None:
-        if verb == "confirm":
-            self.knows_of_game = True
-        elif verb == "vacate":
-            self._leave(Departure[arguments[0]])
+    # As one end of a conversation
+
+    def receive(self, message: Message | Unknown) -> None:
+        if isinstance(message, messages.Confirm):
+            self._if_broken = Departure.STRANDED
+        elif isinstance(message, messages.Vacate):
+            self.disconnect(message.departure)
         else:
-            if verb == "command":
-                self.handle(arguments[0])
+            if isinstance(message, TableCommand):
+                self.handle(message)
+            elif not isinstance(message, messages.WithdrawVote):
+                self.handle(Reply(Refused("unknown", "Your game's server is too old for that command.")))
             elif isinstance(self.place, Seat):
-                self.place.agrees = False
-            self.handle(_DONE)
+                self.place.table.withdraw_vote(self.place)
+            self.handle(Reply(events.Pong()))  # Commands are answered in order, so this comes back last.
 
     def broken(self) -> None:
-        self._leave(Departure.STRANDED if self.knows_of_game else Departure.STRANDED_FOR_GOOD)
+        self.disconnect(self._if_broken)
 
-    def _leave(self, departure: Departure) -> None:
-        self.leave_place(departure)
-        self.disconnect()
+    # As a peer
 
-    def send(self, event: Event) -> None:
+    def send(self, event: events.Event) -> None:
         say, place = self.conversation.say, self.place
-        if not self._has_accepted:
-            # Not sooner: a new table says nothing until it is stored, and until then the home must keep its ticket.
-            self._has_accepted = True
-            if isinstance(event, Bye):
-                say("reject", event.reason)
+        if self._stage is Stage.ARRIVING:
+            self._stage = Stage.ACCEPTED
+            if isinstance(event, events.Bye):
+                say(messages.Reject(Obstacle.REPLACED))
             else:
-                say("accept", *((place.table.id, place.index) if isinstance(place, Seat) else ()))
-        if isinstance(event, Turn):
+                say(messages.Accept(place.table.id, place.index) if isinstance(place, Seat) else messages.Accept())
+        if isinstance(event, events.Turn):
             self._doubted_at, self._stalls_before_turn = None, self.conversation.contact.stalled_for
-        if event is _DONE.event:
-            say("done")
-        else:
-            say("event", event)
+        if isinstance(event, events.TableEvent):
+            say(event)
+        elif isinstance(event, events.Pong):
+            say(messages.Answered())
 
     def close(self) -> None:
-        self.conversation.say("drop")
+        self.conversation.say(messages.Drop())
 
-    def release(self, declined: bool = False) -> None:
-        self.enter(None)
-        self.conversation.say("release", declined)
-
-    def is_done(self) -> bool:
-        return False
+    # As an occupant
 
     def may_have_moved(self) -> bool:
         """Until the home has been heard from after the time ran out, and any stall has been made up for."""
         contact = self.conversation.contact
-        self._doubted_at = self._doubted_at or self.lobby.clock.seconds()
+        self._doubted_at = self._doubted_at or self._clock.seconds()
         return contact.heard_at <= self._doubted_at + contact.stalled_for - self._stalls_before_turn
+
+    def _released(self, declined: bool) -> None:
+        self.conversation.say(messages.Release(declined))

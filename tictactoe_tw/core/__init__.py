@@ -1,1 +1,1 @@
-"""Players, the lobby and the tables: all of the logic and none of the I/O."""
+"""What the packages above say to each other: commands, events and records, with the rules for text and time."""

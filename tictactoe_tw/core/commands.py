@@ -1,129 +1,119 @@
 """Everything a peer can ask for. A dialect makes these from bytes."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from tictactoe_tw.core.events import Event
-from tictactoe_tw.core.terms import Wish
-
-
-class Command:
-    __slots__ = ()
-
-
-class TableCommand(Command):
-    """For the table to answer, when the player sits at one."""
-
-    __slots__ = ()
+from tictactoe_tw.game.actions import Move as Move
+from tictactoe_tw.game.actions import Resign as Resign
+from tictactoe_tw.game.terms import Wish
 
 
 @dataclass(slots=True)
-class Move(TableCommand):
-    row: int
-    column: int
-
-
-@dataclass(slots=True)
-class Resign(TableCommand):
-    pass
-
-
-@dataclass(slots=True)
-class Again(TableCommand):
+class Again:
     agrees: bool
 
 
 @dataclass(slots=True)
-class Say(TableCommand):
+class Say:
     text: str
 
 
 @dataclass(slots=True)
-class ShowBoard(TableCommand):
+class ShowBoard:
     pass
 
 
 @dataclass(slots=True)
-class Quit(TableCommand):
+class Quit:
     pass
 
 
 @dataclass(slots=True)
-class Join(Command):
+class Join:
     wish: Wish
     bot_level: str | None = None
 
 
 @dataclass(slots=True)
-class Leave(Command):
+class Leave:
     pass
 
 
 @dataclass(slots=True)
-class ListGames(Command):
+class ListGames:
     pass
 
 
 @dataclass(slots=True)
-class Watch(Command):
+class Watch:
     name_or_id: str
 
 
 @dataclass(slots=True)
-class Resume(Command):
+class Resume:
     token: str = field(repr=False)
 
 
 @dataclass(slots=True)
-class Register(Command):
+class Register:
     name: str
     password: str = field(repr=False)
 
 
 @dataclass(slots=True)
-class Login(Command):
+class Login:
     name: str
     password: str = field(repr=False)
 
 
 @dataclass(slots=True)
-class Unregister(Command):
+class Unregister:
     password: str = field(repr=False)
 
 
 @dataclass(slots=True)
-class ChangeAccount(Command):
-    key: str
+class ChangeAccount:
+    key: Literal["school", "email", "password"]
     value: str = field(repr=False)
 
 
 @dataclass(slots=True)
-class Stay(Command):
+class Stay:
     on: bool
 
 
 @dataclass(slots=True)
-class Who(Command):
+class Who:
     name: str | None
 
 
 @dataclass(slots=True)
-class Top(Command):
+class Top:
     rules: str | None
     school: str | None
 
 
 @dataclass(slots=True)
-class History(Command):
+class History:
     name: str | None
 
 
 @dataclass(slots=True)
-class Reply(Command):
-    """An answer that the dialect knows by itself. It goes through the player only to keep its place in line."""
+class Reply:
+    """An answer that the dialect knows by itself. It goes through the player only to keep its order."""
 
     event: Event
 
 
 @dataclass(slots=True)
-class EndOfInput(Command):
+class EndOfInput:
     pass
+
+
+TableCommand = Move | Resign | Again | Say | ShowBoard | Quit
+"""For the table to answer, when the player sits at one."""
+AccountCommand = Register | Login | Unregister | ChangeAccount
+RecordCommand = Who | Top | History
+LobbyCommand = Join | Leave | ListGames | Watch | Resume | Stay | AccountCommand | RecordCommand
+Command = TableCommand | LobbyCommand | Reply | EndOfInput

@@ -1,61 +1,85 @@
-"""Everything the server can tell a peer. A dialect turns each event into bytes, or into nothing."""
+"""Everything the server can tell a peer. A dialect turns each event into bytes, or into nothing.
+
+The names of events and of their fields also travel between nodes, so a field that is added needs a default.
+"""
 
 from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from typing import Literal
 
 from tictactoe_tw.core.records import Ending, PastGame, Profile, Standing
-from tictactoe_tw.core.terms import Terms, Wish
+from tictactoe_tw.game.actions import Moved as Moved
+from tictactoe_tw.game.outcome import Reason, Verdict
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.game.terms import Terms, Wish
 from tictactoe_tw.rules import Board
-
-
-class Event:
-    __slots__ = ()
-
-
-@dataclass(eq=False)
-class Refused(Event, Exception):
-    """A command changed nothing. Raised where the check is, so that the advice stands next to its reason."""
-
-    code: str
-    advice: str
-
-
-def unavailable() -> Refused:
-    return Refused("unavailable", "The server cannot reach its data. Try again in a moment.")
-
 
 # The connection
 
 
 @dataclass(slots=True)
-class Welcome(Event):
+class Welcome:
     name: str
 
 
 @dataclass(slots=True)
-class ServerFull(Event):
+class ServerFull:
     pass
 
 
 @dataclass(slots=True)
-class LoggedIn(Event):
+class LoggedIn:
     name: str
 
 
 @dataclass(slots=True)
-class Done(Event):
-    verb: str
+class Done:
+    verb: Literal["again", "leave", "set", "unregister"]
+
+
+class Farewell(StrEnum):
+    QUIT = auto()
+    DECLINED = auto()
+    IDLE = auto()
+    FLOOD = auto()
+    REPLACED = auto()
+    RESTART = auto()
 
 
 @dataclass(slots=True)
-class Bye(Event):
-    reason: str
+class Bye:
+    reason: Farewell
+
+
+# Answers that a dialect knows by itself
+
+
+@dataclass(slots=True)
+class Pong:
+    pass
+
+
+@dataclass(slots=True)
+class Help:
+    verb: str | None
+
+
+@dataclass(slots=True)
+class AskPassword:
+    pass
+
+
+@dataclass(slots=True)
+class Setting:
+    key: str
+    value: str
 
 
 # The lobby
 
 
 @dataclass(slots=True)
-class InLobby(Event):
+class InLobby:
     pass
 
 
@@ -75,7 +99,7 @@ class LiveGame:
 
 
 @dataclass(slots=True)
-class Waiting(Event):
+class Waiting:
     terms: Terms
     room: str | None
     others: list[OpenGame]
@@ -83,25 +107,25 @@ class Waiting(Event):
 
 
 @dataclass(slots=True)
-class Listing(Event):
+class Listing:
     live: list[LiveGame]
     open: list[OpenGame]
 
 
 @dataclass(slots=True)
-class Standings(Event):
+class Standings:
     name: str
     school: str
     rows: list[Standing]
 
 
 @dataclass(slots=True)
-class Leaders(Event):
+class Leaders:
     rows: list[Profile]
 
 
 @dataclass(slots=True)
-class PastGames(Event):
+class PastGames:
     rows: list[PastGame]
 
 
@@ -109,18 +133,18 @@ class PastGames(Event):
 
 
 @dataclass(slots=True)
-class Token(Event):
+class Token:
     token: str
 
 
 @dataclass(slots=True)
-class GameBegan(Event):
+class GameBegan:
     id: str
     terms: Terms
 
 
 @dataclass(slots=True)
-class RoundBegan(Event):
+class RoundBegan:
     mark: str
     you: Profile
     opponent: Profile
@@ -130,7 +154,7 @@ class RoundBegan(Event):
 
 
 @dataclass(slots=True)
-class RoundShown(Event):
+class RoundShown:
     """A spectator's view of ``RoundBegan``."""
 
     x_name: str
@@ -140,73 +164,86 @@ class RoundShown(Event):
     o_score: int
 
 
+class Occasion(Enum):
+    NEW_ROUND = "new round"
+    ARRIVAL = "arrival"
+    REQUEST = "request"
+
+
 @dataclass(slots=True)
-class Position(Event):
+class Position:
     board: Board
-    occasion: str
-    """``round`` as one begins, ``arrival`` for someone who comes in the middle, ``request`` when asked for."""
+    occasion: Occasion
 
 
 @dataclass(slots=True)
-class Moved(Event):
-    mark: str
-    board: Board
-
-
-@dataclass(slots=True)
-class Turn(Event):
+class Turn:
     seconds: float
 
 
 @dataclass(slots=True)
-class Hold(Event):
+class Hold:
     seconds: float
     opponent: str
 
 
 @dataclass(slots=True)
-class RoundEnded(Event):
+class RoundEnded:
     round: int
     rounds: int
-    verdict: str
+    verdict: Verdict
     your_score: int
     their_score: int
 
 
 @dataclass(slots=True)
-class GameEnded(Event):
+class GameEnded:
     ending: Ending
 
 
 @dataclass(slots=True)
-class GameOver(Event):
-    """A spectator's view of ``GameEnded``. ``winner`` is a name, ``draw`` or ``void``."""
+class GameOver:
+    """A spectator's view of ``GameEnded``."""
 
-    winner: str
-    reason: str
+    winner: str | None
+    reason: Reason
 
 
 @dataclass(slots=True)
-class AskAgain(Event):
+class AskAgain:
     seconds: float
 
 
 @dataclass(slots=True)
-class Away(Event):
+class Away:
     seconds: float
 
 
 @dataclass(slots=True)
-class Back(Event):
+class Back:
     pass
 
 
 @dataclass(slots=True)
-class Paused(Event):
+class Paused:
     """The server has trouble of its own, and every clock at this table stands still."""
 
 
 @dataclass(slots=True)
-class Chat(Event):
+class Chat:
     name: str
     text: str
+
+
+GameEvent = (
+    GameBegan | RoundBegan | RoundEnded | GameEnded | AskAgain | Token | RoundShown | GameOver | Away | Back | Paused
+    | Chat
+)  # fmt: skip
+Answer = Done | Refused | Bye
+TableEvent = Moved | Turn | Hold | Position | GameEvent | Answer
+"""All that a table can say, and so all that travels between nodes."""
+LobbyEvent = (
+    Welcome | ServerFull | LoggedIn | Pong | Help | AskPassword | Setting | InLobby | Waiting | Listing | Standings
+    | Leaders | PastGames
+)  # fmt: skip
+Event = TableEvent | LobbyEvent

@@ -1,4 +1,4 @@
-"""What the core asks of storage, and the plain data that passes between the two."""
+"""What is asked of storage, and the plain data that passes to and from it."""
 
 from __future__ import annotations
 
@@ -7,12 +7,10 @@ from typing import Protocol
 
 from twisted.internet.defer import Deferred
 
-from tictactoe_tw.core.game import Game, Outcome
+from tictactoe_tw.core.kind import Kind
+from tictactoe_tw.game.game import Game
+from tictactoe_tw.game.outcome import Outcome, Reason, Verdict
 from tictactoe_tw.rules import elo
-
-PERSON = "person"
-APP = "app"
-"""The kind of a player whose dialect plays one game and cannot resume it. A bot's kind is its level."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +52,8 @@ class PastGame:
     id: str
     rules: str
     opponent: str
-    verdict: str
-    reason: str
+    verdict: Verdict
+    reason: Reason
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +70,8 @@ class FinishedGame:
 @dataclass(frozen=True, slots=True)
 class SeatRecord:
     profile: Profile
-    kind: str
+    kind: Kind
+    bot_level: str | None
     token_hash: str | None
 
 
@@ -88,9 +87,9 @@ class TableRecord:
 class Ending:
     """How a game ended, from one seat."""
 
-    verdict: str
-    reason: str
-    rating: Rating | None
+    verdict: Verdict
+    reason: Reason
+    rating: Rating | None = None
 
 
 @dataclass(slots=True)

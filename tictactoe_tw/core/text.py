@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Literal
 
-from tictactoe_tw.core.events import Refused
+from tictactoe_tw.game.refusal import Refused
 
 MAX_NAME = 30
 MAX_SCHOOL = 30

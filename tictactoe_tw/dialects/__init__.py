@@ -1,13 +1,14 @@
-"""Codecs between bytes and the core's commands and events. Each connection has one, and none does any I/O."""
+"""Codecs between bytes and commands and events. Each connection has one, and none does any I/O."""
 
 from typing import Protocol
 
 from tictactoe_tw.core.commands import Command
 from tictactoe_tw.core.events import Event
+from tictactoe_tw.core.kind import Kind
 
 
 class Dialect(Protocol):
-    kind: str
+    kind: Kind
 
     def opening(self, guest_name: str) -> Command:
         """What connecting amounts to."""

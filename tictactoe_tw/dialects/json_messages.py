@@ -3,7 +3,7 @@
 import json
 import re
 
-from tictactoe_tw.core.events import Refused
+from tictactoe_tw.game.refusal import Refused
 
 _INTEGER = re.compile(" *-?[0-9]{1,20} *")
 

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 
 from tictactoe_tw.core import events
 from tictactoe_tw.core.commands import Command, Join, Move, Reply
-from tictactoe_tw.core.events import Refused
-from tictactoe_tw.core.records import APP, Ending
-from tictactoe_tw.core.terms import Wish
+from tictactoe_tw.core.kind import Kind
+from tictactoe_tw.core.records import Ending
 from tictactoe_tw.dialects.json_messages import malformed, read_integer, read_object, write_object
+from tictactoe_tw.game.outcome import Reason, Verdict
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.game.terms import Wish
 from tictactoe_tw.rules import Board
 
 
 class LanJsonDialect:
-    kind = APP
+    kind = Kind.APP
     _CELLS: Sequence[object] = (0, 1, 2)
     """An empty cell, player 1's and player 2's."""
 
@@ -61,15 +63,15 @@ class LanJsonDialect:
                 return self._show_round()
             case events.GameEnded(ending):
                 return self._game_ended(ending)
-            case events.Bye("restart"):
-                return self._game_ended(Ending("void", "restart", None))
+            case events.Bye(events.Farewell.RESTART):
+                return self._game_ended(Ending(Verdict.VOID, Reason.RESTART))
         return b""
 
     def _round_began(self, event: events.RoundBegan) -> bytes:
         is_first = not self._id
-        x = 2 - event.round % 2
-        self._ids |= {"x": x, "o": 3 - x}
-        self._id = self._ids[event.mark]
+        if is_first:
+            self._id = 1 if event.mark == "x" else 2
+        self._ids |= {mark: self._id if mark == event.mark else 3 - self._id for mark in "xo"}
         self._rounds_finished = event.round - 1
         self._scores = {self._id: event.your_score, 3 - self._id: event.their_score}
         if not is_first:
@@ -79,7 +81,7 @@ class LanJsonDialect:
         )
 
     def _game_ended(self, ending: Ending) -> bytes:
-        winner = {"win": self._id, "lose": 3 - self._id}.get(ending.verdict, 0)
+        winner = {Verdict.WIN: self._id, Verdict.LOSE: 3 - self._id}.get(ending.verdict, 0)
         self._id = 0
         if winner:
             self._scores[winner] += self._rounds - self._rounds_finished
@@ -89,7 +91,7 @@ class LanJsonDialect:
         return self._show_scores("end_round", current_round_count=self._rounds_finished)
 
     def _show_ending(self, ending: Ending, winner: int) -> bytes:
-        if (ending.verdict, ending.reason) == ("win", "forfeit"):
+        if (ending.verdict, ending.reason) == (Verdict.WIN, Reason.FORFEIT):
             return write_object(message_type="disconnect")
         return self._show_scores("end_game", winner_id=winner, reason=ending.reason)
 

@@ -4,22 +4,24 @@ from itertools import product
 
 from tictactoe_tw.core import events
 from tictactoe_tw.core.commands import Command, Join, Move, Reply, Resign
-from tictactoe_tw.core.events import Refused
-from tictactoe_tw.core.records import APP, Ending, Profile
-from tictactoe_tw.core.terms import Wish
+from tictactoe_tw.core.kind import Kind
+from tictactoe_tw.core.records import Ending, Profile
 from tictactoe_tw.dialects.json_messages import read_integer, read_object, write_object
+from tictactoe_tw.game.outcome import Reason, Verdict
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.game.terms import Wish
 from tictactoe_tw.rules import Board
 from tictactoe_tw.rules.board import Point
 
 _PLAYERS = {"x": 1, "o": 2}
 _RUNNING, _DRAWN = 0, 3
 _CONCESSION = (0, 0)
-"""Row and column -1, as the core counts."""
-_INTERRUPTED = Ending("void", "restart", None)
+"""Row and column -1, as a ``Move`` counts."""
+_INTERRUPTED = Ending(Verdict.VOID, Reason.RESTART)
 
 
 class OmokDialect:
-    kind = APP
+    kind = Kind.APP
 
     def __init__(self, returning: Profile | None = None) -> None:
         """``returning`` is the account of an app that still shows a game which was void while it was cut off."""
@@ -59,7 +61,7 @@ class OmokDialect:
                 # The move that ends the game waits for the result, which it has to carry.
                 if board.last_move and not board.is_over:
                     return _move_result(_PLAYERS[mark], board.last_move, _RUNNING, 0)
-            case events.Position(board, "arrival"):
+            case events.Position(board, events.Occasion.ARRIVAL):
                 return self._catch_up(board)
             case events.GameEnded(ending):
                 return self._game_ended(ending)
@@ -68,7 +70,7 @@ class OmokDialect:
             case events.ServerFull():
                 return _error("unavailable")
             case events.Bye(reason) if self._player:
-                return self._game_ended(_INTERRUPTED) if reason == "restart" else _error(reason)
+                return self._game_ended(_INTERRUPTED) if reason is events.Farewell.RESTART else _error(reason)
         return b""
 
     def _catch_up(self, board: Board) -> bytes:
@@ -79,9 +81,9 @@ class OmokDialect:
         return b"".join(_move_result(_PLAYERS[board[point]], point, _RUNNING, 0) for point in missed)
 
     def _game_ended(self, ending: Ending) -> bytes:
-        if ending.verdict == "void":  # The app ignores errors, and shows an ending only for a final move.
+        if ending.verdict is Verdict.VOID:  # The app ignores errors, and shows an ending only for a final move.
             return _error("void") + _move_result(0, _CONCESSION, _DRAWN, self._rating)
-        status = {"win": self._player, "lose": 3 - self._player}.get(ending.verdict, _DRAWN)
+        status = {Verdict.WIN: self._player, Verdict.LOSE: 3 - self._player}.get(ending.verdict, _DRAWN)
         rating = ending.rating.new if ending.rating else self._rating
         if self._board.is_over and (point := self._board.last_move):
             return _move_result(_PLAYERS[self._board[point]], point, status, rating)

@@ -1,21 +1,24 @@
 """The peer that stands for a socket, whatever its framing and dialect, and the limits on what that socket may do."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from twisted.internet.interfaces import IPushProducer, ITCPTransport
+from twisted.internet.interfaces import IPushProducer, IReactorTime, ITCPTransport
 from zope.interface import implementer
 
 from tictactoe_tw.core import events
 from tictactoe_tw.core.commands import EndOfInput, Reply
-from tictactoe_tw.core.lobby import Lobby
-from tictactoe_tw.core.player import Player
+from tictactoe_tw.core.events import Farewell
+from tictactoe_tw.core.kind import Kind
 from tictactoe_tw.core.records import Profile
-from tictactoe_tw.core.timing import Countdown
+from tictactoe_tw.core.timing import Countdown, EndOfTurn
 from tictactoe_tw.dialects import Dialect
 from tictactoe_tw.dialects.text.dialect import Renderers
+from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.net.gate import Gate
+from tictactoe_tw.table.occupant import Occupant, Peer
 
 MAX_LINE = 1024
 MAX_MESSAGE = 4096
@@ -33,7 +36,10 @@ _TRANSPORT_BUFFER = 64 * 1024
 class Shared:
     """What all connections have in common."""
 
-    lobby: Lobby
+    clock: IReactorTime
+    turn: EndOfTurn
+    admit: Callable[[Peer, Kind, str | None, Profile | None], Occupant | None]
+    """Takes a peer, its kind, its address and whoever it has logged in as."""
     gate: Gate
     renderers: Renderers = field(default_factory=Renderers)
     refusals: Counter[str] = field(default_factory=Counter)
@@ -47,6 +53,14 @@ class Framing(Protocol):
 
 @implementer(IPushProducer)
 class Connection:
+    """Stands between one socket and its player.
+
+    - It is counted by the gate exactly while it has a player.
+    - Output is gathered, and written once a turn of the reactor. Nothing is written after ``close`` but what was
+      gathered before it.
+    - Its one timer means idleness, or once it is closing or far behind, how long the peer has left to read.
+    """
+
     __slots__ = (
         "_active_at", "_address", "_charged_at", "_countdown", "_credit", "_dialect", "_framing", "_now",
         "_output", "_player", "_shared", "_transport", "_turn", "_unread", "is_closing",
@@ -57,31 +71,31 @@ class Connection:
         self._framing: Framing | None = framing
         self._transport = transport
         self._dialect = dialect
-        self._player: Player | None = None
+        self._player: Occupant | None = None
         self._address: str | None = None
         self._output = b""
         self._unread: int | None = None
         self._credit: float = BURST
-        self._now = shared.lobby.clock.seconds
-        self._turn = shared.lobby.turn
+        self._now = shared.clock.seconds
+        self._turn = shared.turn
         self._charged_at = self._active_at = self._now()
-        self._countdown = Countdown(shared.lobby.clock, self._time_is_up)
+        self._countdown = Countdown(shared.clock, self._time_is_up)
         self.is_closing = False
 
     # What the framing calls
 
     def open(self, address: str | None, profile: Profile | None = None) -> None:
-        lobby = self._shared.lobby
+        gate = self._shared.gate
         self._transport.registerProducer(self, True)  # type: ignore[attr-defined]
-        if lobby.is_stopping or not self._shared.gate.admit(address):
+        player = self._shared.admit(self, self._dialect.kind, address, profile) if gate.has_room(address) else None
+        if player is None:
             self.send(events.ServerFull())
             self.close()
             return
-        self._address = address
-        self._player = player = lobby.admit(self, self._dialect.kind, address)
-        player.profile = profile or player.profile
+        gate.admit(address)
+        self._address, self._player = address, player
         self._countdown.start(IDLE_SECONDS)
-        player.handle(self._dialect.opening(player.guest_name))
+        player.handle(self._dialect.opening(player.profile.name))
 
     def receive(self, message: bytes) -> None:
         is_open = self.charge(1)
@@ -92,7 +106,7 @@ class Connection:
 
     def receive_too_long(self) -> None:
         if self.charge(1) and self._player:
-            self._player.handle(Reply(events.Refused("too-long", f"Keep a line to {MAX_LINE} bytes.")))
+            self._player.handle(Reply(Refused("too-long", f"Keep a line to {MAX_LINE} bytes.")))
 
     def receive_end(self) -> None:
         if self._player:
@@ -109,7 +123,7 @@ class Connection:
         self._credit = (credit if credit < BURST else BURST) - lines
         self._charged_at = now
         if self._credit < 0 and self._player:
-            self._player.dismiss("flood")
+            self._player.dismiss(Farewell.FLOOD)
         return not self.is_closing
 
     def lost(self) -> None:
@@ -122,7 +136,7 @@ class Connection:
             self._shared.gate.release(self._address)
             player.disconnect()
 
-    # What the core calls
+    # As a peer
 
     def send(self, event: events.Event) -> None:
         if type(event) is events.Moved:
@@ -130,7 +144,7 @@ class Connection:
                 self._credit = BURST
         elif type(event) is events.InLobby:
             self._active_at = self._now()
-        elif type(event) is events.Refused:
+        elif isinstance(event, Refused):
             self._shared.refusals[event.code] += 1
         elif type(event) is events.Chat and (self._unread is not None or len(self._output) > _TRANSPORT_BUFFER):
             return  # Or one player could talk the other over the limit on unread output.
@@ -201,4 +215,4 @@ class Connection:
         elif left > 1e-6:
             self._countdown.start(left)
         else:
-            self._player.dismiss("idle")
+            self._player.dismiss(Farewell.IDLE)

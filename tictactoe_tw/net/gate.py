@@ -8,7 +8,7 @@ from typing import Any
 from twisted.internet.selectreactor import SelectReactor
 from twisted.protocols.policies import ProtocolWrapper
 
-from tictactoe_tw.core.accounts import is_local
+from tictactoe_tw.core.addresses import is_local
 
 RESERVED_DESCRIPTORS = 128
 """Kept from players: for the database, the bots' pipes, the log, and connections that are being turned away."""
@@ -74,14 +74,14 @@ class Gate:
         """Even saying no takes a descriptor for a moment. Past this point, a socket is closed without a word."""
         return self.sockets >= self._max_connections + _MAX_TURNING_AWAY
 
-    def admit(self, address: str | None) -> bool:
-        if self.admitted >= self._max_connections:
-            return False
-        if self._by_address[address] >= self._max_per_address and not is_local(address):
-            return False
+    def has_room(self, address: str | None) -> bool:
+        return self.admitted < self._max_connections and (
+            self._by_address[address] < self._max_per_address or is_local(address)
+        )
+
+    def admit(self, address: str | None) -> None:
         self.admitted += 1
         self._by_address[address] += 1
-        return True
 
     def release(self, address: str | None) -> None:
         self.admitted -= 1

@@ -11,7 +11,7 @@ from twisted.internet.address import IPv4Address, IPv6Address
 from twisted.internet.interfaces import IListeningPort, IProtocolFactory
 from twisted.python.failure import Failure
 
-from tictactoe_tw.core.accounts import is_local
+from tictactoe_tw.core.addresses import is_local
 from tictactoe_tw.net.fast_paths import EagerTransport
 
 BACKLOG = 4096

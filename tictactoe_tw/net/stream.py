@@ -31,7 +31,7 @@ class StreamProtocol(Protocol):
         self._connection = Connection(self._shared, self, self._socket, self._dialect)
         if is_proxied(self.transport):
             # Twisted does not say when the header has come, and until then the peer is the proxy.
-            self._proxy_wait = Countdown(self._shared.lobby.clock, self._open)
+            self._proxy_wait = Countdown(self._shared.clock, self._open)
             self._proxy_wait.start(_PROXY_HEADER_SECONDS)
         else:
             self._open()

@@ -9,8 +9,9 @@ from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
 from twisted.web.server import Request
 
-from tictactoe_tw.core.records import APP, Profile
+from tictactoe_tw.core.records import Profile
 from tictactoe_tw.dialects import Dialect
+from tictactoe_tw.dialects.text.dialect import TextDialect
 from tictactoe_tw.net.connection import MAX_LINE, MAX_MESSAGE, Connection, Shared
 
 KEEPALIVE_SECONDS = 20
@@ -70,7 +71,7 @@ class GameSocket(WebSocketServerProtocol):
     def send_bytes(self, data: bytes) -> None:
         # Autobahn holds what it sends to the size limit too. No line is near that long.
         while data and self.state == self.STATE_OPEN:
-            if self._dialect.kind == APP:
+            if not isinstance(self._dialect, TextDialect):
                 message, _, data = data.partition(b"\n")
             else:
                 end = data.rfind(b"\n", 0, MAX_MESSAGE) + 1 if len(data) > MAX_MESSAGE else len(data)
@@ -85,7 +86,7 @@ class WebSockets(WebSocketServerFactory):
     def __init__(self, shared: Shared) -> None:
         # Or every malformed frame is a line in the log.
         txaio.set_global_log_level("critical")  # type: ignore[attr-defined]
-        super().__init__(server=None, reactor=shared.lobby.clock)
+        super().__init__(server=None, reactor=shared.clock)
         self.setProtocolOptions(
             maxMessagePayloadSize=MAX_MESSAGE,
             failByDrop=False,

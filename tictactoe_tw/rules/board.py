@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from tictactoe_tw.rules.lines import lines_through, run_at
 from tictactoe_tw.rules.renju import why_forbidden
 from tictactoe_tw.rules.rule_sets import rule_set
@@ -12,7 +14,7 @@ Point = tuple[int, int]
 class IllegalMove(ValueError):
     """``code`` is ``range``, ``occupied``, ``forbidden``, or ``state`` on a finished board."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: Literal["range", "occupied", "forbidden", "state"], message: str) -> None:
         super().__init__(code, message)
         self.code = code
 
@@ -130,3 +132,14 @@ class Board:
 
     def _point(self, cell: int) -> Point:
         return cell // self.size + 1, cell % self.size + 1
+
+
+def trusted_board(rules: str, cells: str, last_move: Point | None) -> Board:
+    """A position that came about by legal moves, so that only the last one can have ended it."""
+    board = Board(rules)
+    board.cells, board.last_move = cells, last_move
+    if last_move:
+        cell = (last_move[0] - 1) * board.size + last_move[1] - 1
+        board.turn = "o" if cells[cell] == "x" else "x"
+        board._judge(cell, cells[cell])
+    return board

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError
 
-from tictactoe_tw.core.events import Refused
 from tictactoe_tw.core.records import Account, Profile, Standing
 from tictactoe_tw.core.text import DELETED, fold
+from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.rules import elo
 from tictactoe_tw.storage.schema import accounts, games, ratings, tables
 

@@ -21,6 +21,8 @@ MEMORY = "memory"
 DEFAULT_LOCATION = "tictactoe.db"
 MIGRATIONS = Path(__file__).with_name("migrations")
 _MIGRATION_LOCK = 0x7474_7401
+SERVER_LOCK = 0x7474_7402
+"""On PostgreSQL. A single server holds it alone, and the nodes of a cluster share it."""
 
 _MISTYPED_URL = re.compile(r"://|password=|^\s*postgres\w*:|:[^\\]*@", re.IGNORECASE)
 _POSTGRES_OPTIONS = {"connect_timeout": "5", "keepalives_idle": "10", "tcp_user_timeout": "10000"}
@@ -78,6 +80,13 @@ class Database:
             cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
             raise DatabaseProblem(f"Cannot use {self.name}: {str(cause).strip().splitlines()[0]}") from None
 
+    def is_outage(self, error: BaseException) -> bool:
+        """False if the statement itself is at fault, and would fail however often it were tried."""
+        driver, cause = self.engine.dialect.loaded_dbapi, getattr(error, "orig", None) or error
+        if isinstance(cause, driver.Error):
+            return not isinstance(cause, driver.DataError | driver.IntegrityError | driver.ProgrammingError)
+        return isinstance(cause, OSError | DatabaseProblem | sa.exc.TimeoutError)
+
     def sync_log(self) -> None:
         """SQLite syncs its log only at a checkpoint, which on a quiet server may be days away."""
         with suppress(OSError), Path(f"{self.path}-wal").open("r+b") as log:
@@ -94,7 +103,7 @@ class Database:
         return self.check() == ScriptDirectory(str(MIGRATIONS)).get_current_head()
 
     def migrate(self) -> None:
-        """Apply each missing migration in a transaction of its own."""
+        """Apply each missing migration in a transaction of its own, and never under a running server."""
         if self.path:
             # Only if it is new: closing any descriptor of the file would drop all of SQLite's locks on it.
             with suppress(FileExistsError):
@@ -108,6 +117,13 @@ class Database:
             with self.transaction(writes=True) as connection:
                 if self._version(connection) == head:
                     return
+                if self.is_postgres and not connection.scalar(
+                    sa.select(sa.func.pg_try_advisory_xact_lock(SERVER_LOCK))
+                ):
+                    raise DatabaseProblem(
+                        f"Cannot use {self.name}: an older version is running on it. "
+                        "Stop all of its nodes, then start the new ones; live games are kept."
+                    )
                 config.attributes["connection"] = connection
                 command.upgrade(config, "+1")
 

@@ -4,7 +4,7 @@ from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 from twisted.internet.defer import Deferred, fail
 
-from tictactoe_tw.core.events import Refused
+from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.storage.threads import Runner
 
 MAX_WAITING = 128

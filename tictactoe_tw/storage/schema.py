@@ -92,15 +92,12 @@ games = sa.Table(
 )
 
 # The last two are used only by a cluster.
-nodes = sa.Table("nodes", metadata, sa.Column("id", sa.Text, primary_key=True), *_required(expires_at=sa.Double))
+leases = sa.Table("leases", metadata, sa.Column("id", sa.Text, primary_key=True), *_required(expires_at=sa.Double))
 
 tickets = sa.Table(
     "tickets",
     metadata,
     _serial(),
-    *_required(node=sa.Text, line=sa.Text, name=sa.Text),
-    *_required(rules=sa.Text, rounds=sa.Integer, seconds=sa.Double, rated=sa.Boolean),
+    *_required(node=sa.Text, name=sa.Text, terms=sa.Text, against_bot=sa.Boolean),  # The terms are JSON.
     *_optional(account=sa.BigInteger, room=sa.Text),
-    sa.Index("tickets_by_line", "line", "id"),
-    sa.Index("tickets_by_account", "account", unique=True),
 )

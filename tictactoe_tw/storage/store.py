@@ -1,4 +1,4 @@
-"""The database as the core sees it: one server's lock on it, the writer of batches, and queries off the reactor."""
+"""The database as the server sees it: one server's lock on it, the writer of batches, and queries off the reactor."""
 
 from __future__ import annotations
 
@@ -11,13 +11,16 @@ from filelock import FileLock, Timeout
 from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 from twisted.internet.defer import Deferred, fail
+from twisted.logger import Logger
 
-from tictactoe_tw.core.events import Refused, unavailable
 from tictactoe_tw.core.records import Batch, Ending, RatingsByGame, TableRecord
+from tictactoe_tw.game.refusal import Refused, unavailable
 from tictactoe_tw.storage import accounts, games
 from tictactoe_tw.storage.database import Database, DatabaseProblem
 from tictactoe_tw.storage.threads import Runner, Threads
 from tictactoe_tw.storage.writer import BatchWriter
+
+log = Logger()
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -59,16 +62,9 @@ class Store:
                     self._lock.acquire(timeout=0)
             except Timeout:
                 raise DatabaseProblem(f"Cannot use {database.name}: another server is running on it.") from None
+            _patiently(database.migrate)
             if database.is_postgres:
-                self._take_postgres_lock()
-            database.migrate()
-
-    def _take_postgres_lock(self) -> None:
-        for _ in range(5):  # The session of a server that has just ended takes a moment to go.
-            with suppress(DatabaseProblem):
-                return self._writer.connect()
-            time.sleep(0.2)
-        return self._writer.connect()
+                _patiently(self._writer.connect)
 
     def start_threads(self, reactor: Any) -> None:
         """An SQLite commit is quicker than handing it to a thread would be, so it stays on the reactor."""
@@ -100,26 +96,32 @@ class Store:
     def _synced(self, _: None) -> None:
         self._sync_due = time.monotonic() + _SYNC_SECONDS
 
-    def transact(self, query: Callable[[Connection], T], writes: bool) -> Deferred[T]:
-        return self._queries.run(self._transact, query, writes)
+    def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> Deferred[T]:
+        return self._for_a_peer(lambda db: query(db, *args, **kwargs), writes=False)
+
+    def change(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> Deferred[T]:
+        """For the server's own upkeep, which a crowd of waiting queries must not shut out."""
+        return self._queries.run(self._transact, lambda db: query(db, *args, **kwargs), True)
 
     def _for_a_peer(self, query: Callable[[Connection], T], writes: bool) -> Deferred[T]:
         if self._queries.waiting >= MAX_QUERIES_WAITING:
             return fail(Refused("slow-down", "The server is busy. Try again in a few seconds."))
-        return self.transact(query, writes)
+        return self._queries.run(self._transact, query, writes)
 
     def _transact(self, query: Callable[[Connection], T], writes: bool) -> T:
         try:
             with self.database.transaction(writes) as db:
                 return query(db)
-        except SQLAlchemyError:
+        except (SQLAlchemyError, self.database.engine.dialect.loaded_dbapi.Error) as error:
+            if not self.database.is_outage(error):
+                log.failure("The database refused a query")
             raise unavailable() from None
 
     def recent_ending(self, token_hash: str) -> Deferred[Ending | None]:
-        return self._for_a_peer(lambda db: games.recent_ending(db, token_hash, self._now()), writes=False)
+        return self.read(games.recent_ending, token_hash, self._now())
 
     def interrupted_app_game(self, account: int) -> Deferred[str | None]:
-        return self._for_a_peer(lambda db: games.interrupted_app_game(db, account, self._now()), writes=False)
+        return self.read(games.interrupted_app_game, account, self._now())
 
     create_account = _method(accounts.create_account, writes=True)
     change_account = _method(accounts.change_account, writes=True)
@@ -130,3 +132,11 @@ class Store:
     leaders = _method(accounts.leaders)
     history = _method(games.history)
     finished_game = _method(games.finished_game)
+
+
+def _patiently(take_lock: Callable[[], None]) -> None:
+    for _ in range(5):  # The PostgreSQL session of a server that has just ended takes a moment to go.
+        with suppress(DatabaseProblem):
+            return take_lock()
+        time.sleep(0.2)
+    return take_lock()

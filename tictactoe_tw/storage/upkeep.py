@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from tictactoe_tw.core.game import Outcome
 from tictactoe_tw.core.text import fold
 from tictactoe_tw.storage.database import Database, DatabaseProblem
+from tictactoe_tw.storage.games import outcome_of
 from tictactoe_tw.storage.schema import games
 
 _STEP = 500
@@ -90,7 +90,7 @@ def results(database: Database, room: str | None, since: float | None, before: f
 
 def _result(row: sa.Row[Any]) -> Result:
     seats = [(row.a_name, row.a_score, row.a_rating), (row.b_name, row.b_score, row.b_rating)]
-    winner = Outcome(row.winner, row.reason).winner_among(row.a_name, row.b_name)
+    winner = outcome_of(row).winner_among(row.a_name, row.b_name)
     (first, first_score, first_rating), (second, second_score, second_rating) = seats[row.opener], seats[1 - row.opener]
     started, ended = (datetime.fromtimestamp(at).isoformat(" ", "seconds") for at in (row.started_at, row.ended_at))
     return Result(

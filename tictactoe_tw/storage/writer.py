@@ -8,15 +8,15 @@ from typing import Any
 
 from sqlalchemy import PoolProxiedConnection
 
-from tictactoe_tw.core.game import Game, Outcome
 from tictactoe_tw.core.records import Batch, Rating, RatingsByGame, SeatRecord, TableRecord
 from tictactoe_tw.core.text import DELETED, fold
+from tictactoe_tw.game.game import Game
+from tictactoe_tw.game.outcome import Outcome
 from tictactoe_tw.rules import elo
-from tictactoe_tw.storage.database import Database, DatabaseProblem
-from tictactoe_tw.storage.games import RESULT_KEPT_SECONDS
+from tictactoe_tw.storage.database import SERVER_LOCK, Database, DatabaseProblem
+from tictactoe_tw.storage.games import RESULT_KEPT_SECONDS, stored_kind
 
 SINGLE_NODE = "single"
-_SERVER_LOCK = 0x7474_7402
 _SWEEP_SECONDS = 0.5
 
 # An account may have been deleted while its player waited.
@@ -63,7 +63,7 @@ class BatchWriter:
         self._cursor = self._connection.cursor()
         if self._database.is_postgres:
             self._connection.detach()  # Closing it must then end the session, and with it the lock.
-            [(is_ours,)] = self.execute(f"SELECT {self.lock_function}(?)", _SERVER_LOCK).fetchall()
+            [(is_ours,)] = self.execute(f"SELECT {self.lock_function}(?)", SERVER_LOCK).fetchall()
             self._connection.commit()
             if not is_ours:
                 self.close()
@@ -120,11 +120,11 @@ class BatchWriter:
             self._execute_many(_REMATCH, [(game.id, game.opener, now, b"", table) for table, game in batch.rematches])
         ratings: RatingsByGame = {}
         if ended := [(table, game, game.outcome) for table, game in batch.steps if game.outcome]:
-            rows = [(game.moves, now, *game.scores, end.winner, end.reason, table) for table, game, end in ended]
+            rows = [(game.moves, now, *game.scores, end.winner, end.reason.value, table) for table, game, end in ended]
             self._execute_many(_END, rows)
             self._execute_many(_ARCHIVE, [(table,) for table, _, _ in ended])
             for _, game, end in ended:
-                if game.terms.rated and end.verdict(0) != "void" and (both := self._rate(game, end)):
+                if game.terms.rated and not end.reason.is_void and (both := self._rate(game, end)):
                     ratings[game.id] = both
         if batch.closed:
             self._execute_many(_CLOSE, [(table,) for table in batch.closed])
@@ -169,4 +169,4 @@ class BatchWriter:
 
 def _seat_values(seat: SeatRecord) -> tuple[object, ...]:
     account = seat.profile.account
-    return account, DELETED if account else seat.profile.name, account, seat.kind, seat.token_hash
+    return account, DELETED if account else seat.profile.name, account, stored_kind(seat), seat.token_hash

@@ -46,7 +46,7 @@ class Channel(http.HTTPChannel):
         self._gate = shared.gate
         self._proxies = proxies
         # The stock timeout starts again with every line, so a slow sender can hold a connection for ever.
-        self._countdown = Countdown(shared.lobby.clock, self._time_is_up)
+        self._countdown = Countdown(shared.clock, self._time_is_up)
         self._is_admitted = self._is_refused = self._is_backed_up = False
 
     def connectionMade(self) -> None:
@@ -54,9 +54,11 @@ class Channel(http.HTTPChannel):
         host = host_of(self.transport)
         self._address = None if is_proxied(self.transport) or self._proxies.trusts(host) else limit_key(host)
         self._gate.sockets += 1
-        self._is_admitted = self._gate.admit(self._address)
+        self._is_admitted = self._gate.has_room(self._address)
         self._countdown.start(REQUEST_SECONDS)
-        if not self._is_admitted:
+        if self._is_admitted:
+            self._gate.admit(self._address)
+        else:
             self.refuse(HTTPStatus.SERVICE_UNAVAILABLE, "The server has too many connections. Try again later.")
 
     def refuse(self, status: HTTPStatus, cause: str) -> None:
@@ -128,7 +130,7 @@ class Site(server.Site):
     requestFactory = Request
 
     def __init__(self, root: Resource, shared: Shared, proxies: Proxies) -> None:
-        super().__init__(root, timeout=None, reactor=shared.lobby.clock, parsePOSTFormSubmission=False)
+        super().__init__(root, timeout=None, reactor=shared.clock, parsePOSTFormSubmission=False)
         self.protocol = lambda: Channel(shared, proxies)  # type: ignore[assignment, return-value]
         self._gate = shared.gate
 

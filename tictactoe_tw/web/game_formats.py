@@ -2,28 +2,16 @@
 
 from collections.abc import Iterator
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import assert_never
 
-from tictactoe_tw.core.game import rounds_of
 from tictactoe_tw.core.records import FinishedGame
+from tictactoe_tw.game.outcome import Reason
+from tictactoe_tw.game.transcript import Round, read_rounds
 from tictactoe_tw.rules import Board
-from tictactoe_tw.rules.board import Point
-
-_SGF_REASONS = {"resign": "R", "timeout": "T", "forfeit": "F"}
-
-
-class Round(NamedTuple):
-    x_seat: int
-    moves: list[Point]
-    board: Board
 
 
 def _rounds(game: FinishedGame) -> Iterator[Round]:
-    for index, moves in enumerate(rounds_of(game.moves, Board(game.rules).size)[: game.rounds]):
-        board = Board(game.rules)
-        for point in moves:
-            board = board.play(*point)
-        yield Round((game.opener + index) % 2, moves, board)
+    return read_rounds(game.moves, game.rules, game.rounds, game.opener)
 
 
 def as_document(game: FinishedGame) -> dict[str, object]:
@@ -36,7 +24,7 @@ def as_document(game: FinishedGame) -> dict[str, object]:
         "winner": None if winner is None else game.names[winner],
         "reason": game.outcome.reason,
         "rounds": [
-            {"x": game.names[round.x_seat], "moves": round.moves, "line": round.board.winning_line}
+            {"x": game.names[round.x_seat], "moves": round.points, "line": round.board.winning_line}
             for round in _rounds(game)
         ],
     }
@@ -50,7 +38,7 @@ def as_sgf(game: FinishedGame) -> str:
         root = f"FF[4]GM[4]CA[UTF-8]SZ[{round.board.size}]PB[{black}]PW[{white}]RU[{game.rules}]"
         moves = (
             f";{'BW'[index % 2]}[{ascii_lowercase[column - 1]}{ascii_lowercase[row - 1]}]"
-            for index, (row, column) in enumerate(round.moves)
+            for index, (row, column) in enumerate(round.points)
         )
         trees.append(f"(;{root}RE[{_sgf_result(game, round)}]{''.join(moves)})\n")
     return "".join(trees)
@@ -59,6 +47,17 @@ def as_sgf(game: FinishedGame) -> str:
 def _sgf_result(game: FinishedGame, round: Round) -> str:
     if round.board.is_over:
         return {"x": "B+", "o": "W+", None: "0"}[round.board.winner]
-    if game.outcome.winner is None:
-        return "Void"
-    return f"{'B' if game.outcome.winner == round.x_seat else 'W'}+{_SGF_REASONS[game.outcome.reason]}"
+    winner = "B" if game.outcome.winner == round.x_seat else "W"
+    match game.outcome.reason:
+        case Reason.RESIGN:
+            return f"{winner}+R"
+        case Reason.TIMEOUT:
+            return f"{winner}+T"
+        case Reason.FORFEIT:
+            return f"{winner}+F"
+        case Reason.ABANDONED | Reason.RESTART | Reason.ABORTED:
+            return "Void"
+        case Reason.LINE | Reason.FULL | Reason.SCORE:  # These leave no round unfinished.
+            return "?"
+        case _:
+            assert_never(game.outcome.reason)

@@ -10,6 +10,7 @@ from prometheus_client.registry import Collector
 from twisted.internet.defer import Deferred
 
 from tictactoe_tw.core.records import Batch, RatingsByGame, Writer
+from tictactoe_tw.lobby.hall import Hall
 from tictactoe_tw.net.connection import Shared
 
 _BUCKETS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
@@ -19,6 +20,7 @@ class Metrics(Collector):
     """Stands between the journal and the store, to time each commit."""
 
     shared: Shared
+    hall: Hall
 
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
@@ -48,8 +50,8 @@ class Metrics(Collector):
     def collect(self) -> Iterator[Metric]:
         shared = self.shared
         yield GaugeMetricFamily("tictactoe_connections", "Open connections.", shared.gate.admitted)
-        yield GaugeMetricFamily("tictactoe_games", "Games being played.", len(shared.lobby.live_games))
-        yield GaugeMetricFamily("tictactoe_database_up", "0 during an outage.", int(not shared.lobby.journal.is_down))
+        yield GaugeMetricFamily("tictactoe_games", "Games being played.", len(self.hall.directory.live_games))
+        yield GaugeMetricFamily("tictactoe_database_up", "0 during an outage.", int(not self.hall.journal.is_down))
         yield CounterMetricFamily("tictactoe_moves", "Moves stored.", self._moves)
         yield _labelled("tictactoe_results", "Games ended.", "reason", self._results)
         yield _labelled("tictactoe_refusals", "Commands refused.", "code", shared.refusals)

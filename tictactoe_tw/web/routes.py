@@ -13,12 +13,14 @@ from twisted.logger import Logger
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET
 
-from tictactoe_tw.core.accounts import is_local
-from tictactoe_tw.core.events import Refused
+from tictactoe_tw.core.addresses import is_local
 from tictactoe_tw.core.records import Profile
 from tictactoe_tw.dialects import Dialect
 from tictactoe_tw.dialects.omok import OmokDialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.lobby.accounts import Accounts
+from tictactoe_tw.lobby.hall import Hall
 from tictactoe_tw.net.connection import Shared
 from tictactoe_tw.net.websocket import WebSockets
 from tictactoe_tw.rules.rule_sets import rule_set
@@ -57,15 +59,16 @@ class Access:
 class Routes(Resource):
     isLeaf = True
 
-    def __init__(self, shared: Shared, metrics: Metrics, access: Access) -> None:
+    def __init__(self, shared: Shared, hall: Hall, accounts: Accounts, metrics: Metrics, access: Access) -> None:
         super().__init__()
         self._shared = shared
+        self._hall = hall
         self._metrics = metrics
         self._access = access
-        self._records = shared.lobby.accounts.records
-        self._users = Users(shared.lobby.accounts, access.proxies, access.open_accounts)
+        self._records = accounts.records
+        self._users = Users(accounts, access.proxies, access.open_accounts)
         self._websockets = WebSockets(shared)
-        rules = shared.lobby.settings.rules
+        rules = hall.settings.rules
         self._files = {path.name: _file(path, rules) for path in _STATIC.iterdir() if path.suffix in _CONTENT_TYPES}
 
     def _handlers(self, path: list[str]) -> dict[str, Handler]:
@@ -178,7 +181,7 @@ class Routes(Resource):
         return as_json(as_document(game))
 
     async def _health(self, request: Request) -> Response:
-        return Response("OK") if self._shared.lobby.takes_games else Response("This server takes no games now.", 503)
+        return Response("OK") if self._hall.takes_games else Response("This server takes no games now.", 503)
 
     async def _report_metrics(self, request: Request) -> Response:
         proxies = self._access.proxies

@@ -4,10 +4,10 @@ from collections import deque
 
 from twisted.web.server import Request
 
-from tictactoe_tw.core.accounts import Accounts
-from tictactoe_tw.core.events import Refused
 from tictactoe_tw.core.records import Account, Profile
 from tictactoe_tw.core.text import fold
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.lobby.accounts import Accounts
 from tictactoe_tw.web.requests import Proxies, Response, argument, as_json, credentials
 
 APP_RULES = "omok"

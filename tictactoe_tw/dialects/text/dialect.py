@@ -4,18 +4,15 @@ from dataclasses import replace
 from functools import cache
 
 from tictactoe_tw.core.commands import ChangeAccount, Command, Reply
-from tictactoe_tw.core.events import Chat, Done, Event, Refused, Welcome
-from tictactoe_tw.core.records import PERSON
-from tictactoe_tw.dialects.text.parse import COMMON_LINES, NeedsPassword, Setting, parse, typed_text
+from tictactoe_tw.core.events import AskPassword, Chat, Done, Event, Setting, Welcome
+from tictactoe_tw.core.kind import Kind
+from tictactoe_tw.dialects.text.parse import COMMON_LINES, NeedsPassword, parse, typed_text
 from tictactoe_tw.dialects.text.render import Renderer, Style
+from tictactoe_tw.game.refusal import Refused
 
 _PROMPT = b" Password: "
 _WILL_ECHO = b"\xff\xfb\x01"
 _WONT_ECHO = b"\xff\xfc\x01"
-
-
-class AskPassword(Event):
-    pass
 
 
 class Renderers:
@@ -27,7 +24,7 @@ class Renderers:
 
 class TextDialect:
     __slots__ = ("_finish", "_hears_chat", "_is_telnet", "_prompt_is_open", "_renderer", "_renderers", "hides_input")
-    kind = PERSON
+    kind = Kind.PERSON
 
     def __init__(self, renderers: Renderers, is_telnet: bool) -> None:
         self._renderers = renderers
@@ -61,23 +58,27 @@ class TextDialect:
 
     def encode(self, event: Event) -> bytes:
         data = self._renderer.render(event)
-        if data is None:
-            return self._encode_own(event)
+        if not data:
+            if isinstance(event, Setting):
+                return self._change(event)
+            if isinstance(event, AskPassword):
+                return self._open_prompt()
         if type(event) is Chat and not self._hears_chat:
             return b""
         return self._end_prompt(event) + data if self.hides_input else data
 
-    def _encode_own(self, event: Event) -> bytes:
-        if isinstance(event, Setting):
-            style = self._renderer.style
-            if event.key == "chat":
-                self._hears_chat = event.value == "on"
-            elif event.key == "color":
-                style = replace(style, color=event.value == "on")
-            else:
-                style = replace(style, board=event.value)
-            self._renderer = self._renderers.for_style(style)
-            return self.encode(Done("set"))
+    def _change(self, setting: Setting) -> bytes:
+        style = self._renderer.style
+        if setting.key == "chat":
+            self._hears_chat = setting.value == "on"
+        elif setting.key == "color":
+            style = replace(style, color=setting.value == "on")
+        else:
+            style = replace(style, board=setting.value)
+        self._renderer = self._renderers.for_style(style)
+        return self.encode(Done("set"))
+
+    def _open_prompt(self) -> bytes:
         self._prompt_is_open = self.hides_input = True
         # Offering to echo makes telnet stop echoing. The prompt overwrites what netcat shows of the offer.
         return b" " + _WILL_ECHO + b"\r" + _PROMPT if self._is_telnet else _PROMPT

@@ -8,26 +8,13 @@ from functools import partial
 
 from tictactoe_tw.core import commands
 from tictactoe_tw.core.commands import Command, Reply
-from tictactoe_tw.core.events import Event, Refused
-from tictactoe_tw.core.terms import BOT_LEVELS, MAX_ROUNDS, MAX_SECONDS, Wish
+from tictactoe_tw.core.events import Help, Pong, Setting
+from tictactoe_tw.core.settings import BOT_LEVELS
 from tictactoe_tw.core.text import printable, valid_chat, valid_room
 from tictactoe_tw.dialects.text.help import HELP
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.game.terms import MAX_ROUNDS, MAX_SECONDS, Wish
 from tictactoe_tw.rules.rule_sets import RULE_SETS, rule_set
-
-
-class Pong(Event):
-    pass
-
-
-@dataclass
-class Help(Event):
-    verb: str | None
-
-
-@dataclass
-class Setting(Event):
-    key: str
-    value: str
 
 
 @dataclass
@@ -159,9 +146,11 @@ def _set(rest: str) -> Parsed:
     key, value = re.findall(r"(\w*) *=? *(.*)", rest)[0]
     key = "color" if key.lower() == "colour" else key.lower()
     if key == "password":
-        return _with_password(partial(commands.ChangeAccount, key), re.sub("^(=| += )", "", rest[len(key) :]).strip())
+        return _with_password(
+            partial(commands.ChangeAccount, "password"), re.sub("^(=| += )", "", rest[len(key) :]).strip()
+        )
     if key in ("school", "email"):
-        return commands.ChangeAccount(key, value)
+        return commands.ChangeAccount("school" if key == "school" else "email", value)
     if key not in _SETTINGS:
         raise Refused("syntax", "SET takes board, color, chat, stay, school, email or password.")
     if value.lower() not in _SETTINGS[key]:

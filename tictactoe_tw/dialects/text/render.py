@@ -1,61 +1,26 @@
 """From an event to the lines of the text protocol: keywords and fields for programs, prose for people."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from math import ceil
-from typing import Any
+from typing import assert_never
 
 from tictactoe_tw.core import events
-from tictactoe_tw.core.events import Event
-from tictactoe_tw.core.terms import Wish
+from tictactoe_tw.core.events import Event, Occasion
+from tictactoe_tw.dialects.text import wording
 from tictactoe_tw.dialects.text.drawing import draw
 from tictactoe_tw.dialects.text.help import help_lines
-from tictactoe_tw.dialects.text.parse import Help, Pong
+from tictactoe_tw.game.outcome import Outcome, Verdict
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.game.terms import Wish
 from tictactoe_tw.rules import Board
 from tictactoe_tw.rules.board import Point
 from tictactoe_tw.rules.rule_sets import RULE_SETS
 
 PROTOCOL_VERSION = 1
 
-_RESULTS = {
-    ("win", "line"): "You win!",
-    ("win", "score"): "You win the game on rounds!",
-    ("win", "timeout"): "Your opponent ran out of time. You win!",
-    ("win", "resign"): "Your opponent resigned. You win!",
-    ("win", "forfeit"): "Your opponent left. You win!",
-    ("lose", "line"): "You lose.",
-    ("lose", "score"): "You lose the game on rounds.",
-    ("lose", "timeout"): "Your time ran out. You lose.",
-    ("lose", "resign"): "You resigned.",
-    ("lose", "forfeit"): "You left the game, so you lose it.",
-    ("draw", "full"): "No move is left. It is a draw.",
-    ("draw", "score"): "The score is level. It is a draw.",
-    ("void", "abandoned"): "Both players were away. The game does not count.",
-    ("void", "restart"): "The server was interrupted. The game does not count.",
-}
-_ROUND_RESULTS = {"win": "You win", "lose": "You lose", "draw": "Nobody wins"}
-_HOW = {
-    "line": "with a line",
-    "score": "on rounds",
-    "timeout": "on time",
-    "resign": "by resignation",
-    "forfeit": "by forfeit",
-}
-_DONE = {
-    "again": "Waiting for your opponent to answer.",
-    "leave": "You have left.",
-    "set": "Saved.",
-    "unregister": "Your account is deleted. You are a guest again.",
-}
-_FAREWELLS = {
-    "quit": "Goodbye.",
-    "declined": "No rematch. Thanks for playing.",
-    "idle": "You were silent for 15 minutes. Connect again to play.",
-    "flood": "That was too much input at once. Connect again and send less.",
-    "replaced": "Another connection has taken over your seat.",
-    "restart": "The server is stopping. Connect again and RESUME your game.",
-}
+_ROUND_RESULTS = {Verdict.WIN: "You win", Verdict.LOSE: "You lose"}
+_WITH_BOARD_OFF = {Occasion.ARRIVAL: "line", Occasion.REQUEST: "grid", Occasion.NEW_ROUND: "off"}
 
 
 @dataclass(frozen=True)
@@ -71,28 +36,26 @@ class Renderer:
         self.style = style
         self._last_event: Event | None = None
         self._last_data = b""
-        self._writers: dict[type, Callable[[Any], str]] = {
-            events.Moved: self._moved,
-            events.Position: self._position,
-            **_WRITERS,
-        }
 
-    def render(self, event: Event) -> bytes | None:
-        """None for an event that only the connection's own dialect understands."""
-        if event is not self._last_event:
-            writer = self._writers.get(type(event))
-            if writer is None:
-                return None
-            self._last_event, self._last_data = event, writer(event).encode()
+    def render(self, event: Event) -> bytes:
+        """The three events of every move come first."""
+        if event is self._last_event:
+            return self._last_data
+        if isinstance(event, events.Turn):
+            return _turn(event.seconds)
+        if isinstance(event, events.Hold):
+            return f"HOLD {_whole(event.seconds)} - Waiting for {event.opponent} to move.\r\n".encode()
+        if isinstance(event, events.Moved):
+            text = _moved_line(event.mark, event.board.last_move) + self._board(event.board, self.style.board)
+        elif isinstance(event, events.Position):
+            is_off = self.style.board == "off"
+            text = self._board(event.board, _WITH_BOARD_OFF[event.occasion] if is_off else self.style.board)
+        elif isinstance(event, events.GameEvent):
+            text = _game_text(event)
+        else:
+            text = _other_text(event)
+        self._last_event, self._last_data = event, text.encode()
         return self._last_data
-
-    def _moved(self, event: events.Moved) -> str:
-        return _moved_line(event.mark, event.board.last_move) + self._board(event.board, self.style.board)
-
-    def _position(self, event: events.Position) -> str:
-        if self.style.board == "off":
-            return self._board(event.board, {"arrival": "line", "request": "grid", "round": "off"}[event.occasion])
-        return self._board(event.board, self.style.board)
 
     def _board(self, board: Board, form: str) -> str:
         if form == "grid":
@@ -106,6 +69,11 @@ class Renderer:
 @lru_cache(maxsize=256)
 def _whole(seconds: float) -> int:
     return ceil(seconds - 1e-6)
+
+
+@lru_cache(maxsize=256)
+def _turn(seconds: float) -> bytes:
+    return b"TURN %d - Your move. Type row and column, like MOVE 2 3.\r\n" % _whole(seconds)
 
 
 @cache
@@ -204,50 +172,88 @@ def _round_ended(event: events.RoundEnded) -> str:
     if event.rounds == 1:
         return ""
     yours, theirs = event.your_score, event.their_score
-    prose = f"{_ROUND_RESULTS[event.verdict]} round {event.round} of {event.rounds}. Score: {yours} to {theirs}."
+    who = _ROUND_RESULTS.get(event.verdict, "Nobody wins")
+    prose = f"{who} round {event.round} of {event.rounds}. Score: {yours} to {theirs}."
     return f"ROUND {event.round} {event.verdict} {yours} {theirs} - {prose}\r\n"
 
 
 def _game_ended(event: events.GameEnded) -> str:
-    ending = event.ending
-    text = f"{ending.verdict.upper()} {ending.reason} - {_RESULTS[ending.verdict, ending.reason]}\r\n"
+    ending, told = event.ending, wording.ending(event.ending.reason)
+    prose = {Verdict.WIN: told.winner, Verdict.LOSE: told.loser}.get(ending.verdict, told.no_winner)
+    text = f"{ending.verdict.upper()} {ending.reason} - {prose}\r\n"
     if rating := ending.rating:
         text += f"RATING {rating.new} {rating.change:+} - Your rating is now {rating.new} ({rating.change:+}).\r\n"
     return text
 
 
 def _game_over(event: events.GameOver) -> str:
-    prose = _RESULTS.get((event.winner, event.reason)) if event.winner in ("draw", "void") else None
-    return f"OVER {event.winner} {event.reason} - {prose or f'{event.winner} wins {_HOW[event.reason]}.'}\r\n"
+    told = wording.ending(event.reason)
+    if event.winner is None:
+        return f"OVER {Outcome(None, event.reason).winner_among()} {event.reason} - {told.no_winner}\r\n"
+    return f"OVER {event.winner} {event.reason} - {event.winner} wins {told.how}.\r\n"
 
 
-_WRITERS: dict[type, Callable[[Any], str]] = {
-    events.Welcome: _welcome,
-    events.ServerFull: lambda _: "BUSY full - The server has too many connections. Try again later.\r\n",
-    events.LoggedIn: lambda event: f"USER {event.name} - You are logged in as {event.name}.\r\n",
-    events.Done: lambda event: f"OK {event.verb} - {_DONE[event.verb]}\r\n",
-    events.Refused: lambda event: f"ERR {event.code} - {event.advice}\r\n",
-    events.Bye: lambda event: f"BYE {event.reason} - {_FAREWELLS[event.reason]}\r\n",
-    events.InLobby: lambda _: "LOBBY - You are in the lobby. Type JOIN to play.\r\n",
-    events.Waiting: _waiting,
-    events.Listing: _listing,
-    events.Standings: _standings,
-    events.Leaders: _leaders,
-    events.PastGames: _past_games,
-    events.Token: lambda event: f"TOKEN {event.token} - If you lose the connection, come back with RESUME.\r\n",
-    events.GameBegan: _game_began,
-    events.RoundBegan: _round_began,
-    events.RoundShown: _round_shown,
-    events.Turn: lambda event: f"TURN {_whole(event.seconds)} - Your move. Type row and column, like MOVE 2 3.\r\n",
-    events.Hold: lambda event: f"HOLD {_whole(event.seconds)} - Waiting for {event.opponent} to move.\r\n",
-    events.RoundEnded: _round_ended,
-    events.GameEnded: _game_ended,
-    events.GameOver: _game_over,
-    events.AskAgain: lambda event: f"AGAIN {_whole(event.seconds)} - Play another game? Type AGAIN y or AGAIN n.\r\n",
-    events.Away: lambda event: f"AWAY {_whole(event.seconds)} - Your opponent is cut off. The game waits for them.\r\n",
-    events.Back: lambda _: "BACK - Your opponent is back.\r\n",
-    events.Paused: lambda _: "PAUSED - The server has a problem. Clocks are stopped; please stay.\r\n",
-    events.Chat: lambda event: f"CHAT {event.name} - {event.text}\r\n",
-    Pong: lambda _: "PONG\r\n",
-    Help: lambda event: _lines(*help_lines(event.verb), "END"),
-}
+def _game_text(event: events.GameEvent) -> str:
+    match event:
+        case events.GameBegan():
+            return _game_began(event)
+        case events.RoundBegan():
+            return _round_began(event)
+        case events.RoundEnded():
+            return _round_ended(event)
+        case events.GameEnded():
+            return _game_ended(event)
+        case events.AskAgain(seconds):
+            return f"AGAIN {_whole(seconds)} - Play another game? Type AGAIN y or AGAIN n.\r\n"
+        case events.Token(token):
+            return f"TOKEN {token} - If you lose the connection, come back with RESUME.\r\n"
+        case events.RoundShown():
+            return _round_shown(event)
+        case events.GameOver():
+            return _game_over(event)
+        case events.Away(seconds):
+            return f"AWAY {_whole(seconds)} - Your opponent is cut off. The game waits for them.\r\n"
+        case events.Back():
+            return "BACK - Your opponent is back.\r\n"
+        case events.Paused():
+            return "PAUSED - The server has a problem. Clocks are stopped; please stay.\r\n"
+        case events.Chat(name, text):
+            return f"CHAT {name} - {text}\r\n"
+        case _:
+            assert_never(event)
+
+
+def _other_text(event: events.Answer | events.LobbyEvent) -> str:
+    match event:
+        case events.Done(verb):
+            return f"OK {verb} - {wording.done(event)}\r\n"
+        case Refused(code, advice):
+            return f"ERR {code} - {advice}\r\n"
+        case events.Bye(reason):
+            return f"BYE {reason} - {wording.farewell(reason)}\r\n"
+        case events.Pong():
+            return "PONG\r\n"
+        case events.Welcome():
+            return _welcome(event)
+        case events.ServerFull():
+            return "BUSY full - The server has too many connections. Try again later.\r\n"
+        case events.LoggedIn(name):
+            return f"USER {name} - You are logged in as {name}.\r\n"
+        case events.InLobby():
+            return "LOBBY - You are in the lobby. Type JOIN to play.\r\n"
+        case events.Waiting():
+            return _waiting(event)
+        case events.Listing():
+            return _listing(event)
+        case events.Standings():
+            return _standings(event)
+        case events.Leaders():
+            return _leaders(event)
+        case events.PastGames():
+            return _past_games(event)
+        case events.Help(verb):
+            return _lines(*help_lines(verb), "END")
+        case events.Setting() | events.AskPassword():
+            return ""  # The connection's own dialect acts on these.
+        case _:
+            assert_never(event)

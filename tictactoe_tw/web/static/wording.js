@@ -35,6 +35,7 @@ const REASONS = {
   forfeit: "by forfeit",
   abandoned: "as both players left",
   restart: "as the server was interrupted",
+  aborted: "as a player left before it began",
 };
 
 const OWN_REASONS = {

@@ -1,0 +1,126 @@
+"""``tictactoe bot --engine``, with small engines that each have one habit."""
+
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from tests.client.test_play import server as server
+from tests.support.real import PATIENCE, TICTACTOE, eventually, need
+from tictactoe_tw.client import ClientError, engine
+from tictactoe_tw.rules import Board
+
+ENGINE = """#!{python} -u
+import os, subprocess, sys, time
+
+child = subprocess.Popen(["sleep", "60"], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+print(os.getpid(), child.pid, file=open("pids", "a"), flush=True)
+print("Example engine 1.0")
+taken = set()
+for line in sys.stdin:
+    print(line.strip(), file=open("heard", "a"), flush=True)
+    verb, _, rest = line.strip().partition(" ")
+    if verb == "START":
+        size = int(rest)
+        {start}
+    elif verb == "RESTART":
+        taken.clear()
+        {restart}
+    elif verb == "END":
+        {end}
+    elif verb in ("BEGIN", "TURN", "DONE"):
+        taken.add(rest)
+        point = next(p for p in (f"{{x}},{{y}}" for y in range(size) for x in range(size)) if p not in taken)
+        taken.add(point)
+        print("MESSAGE 9,9")
+        {move}
+    else:
+        taken.add(verb.rpartition(",")[0])
+time.sleep(60)
+"""
+HABITS = {"start": 'print("OK")', "restart": 'print("OK")', "end": "sys.exit()", "move": "print(point)"}
+
+
+@pytest.fixture
+def make_engine(tmp_path):
+    """Afterwards, no engine and no child of one may be left."""
+    ps = need("ps")
+
+    def make(**habits):
+        path = tmp_path / "pbrain-example"
+        path.write_text(ENGINE.format(python=sys.executable, **HABITS | habits))
+        path.chmod(0o755)
+        return path
+
+    def all_have_ended():
+        pids = ",".join((tmp_path / "pids").read_text().split())
+        states = subprocess.run([ps, "-o", "stat=", "-p", pids], capture_output=True, text=True).stdout.split()
+        return all(state.startswith("Z") for state in states)
+
+    yield make
+    eventually(all_have_ended)
+
+
+def command(path, server, *flags):
+    return [TICTACTOE, "bot", "--engine", path, server.address, "--bot", "easy", *flags]
+
+
+def run(argv):
+    return subprocess.run(argv, capture_output=True, text=True, timeout=PATIENCE)
+
+
+@pytest.mark.parametrize(("restart", "starts"), [('print("OK")', 1), ('print("UNKNOWN")', 2)])
+def test_an_engine_plays_both_colours(make_engine, server, tmp_path, restart, starts):
+    result = run(command(make_engine(restart=restart), server, "--games", "2", "--rules", "omok", "--time", "11"))
+    assert result.returncode == 0 and result.stdout.count("Against bot-easy") == 2
+    heard = (tmp_path / "heard").read_text().splitlines()
+    assert heard[:2] == ["START 11", "INFO rule 1"] and heard[-1] == "END"
+    assert heard.count("START 11") == starts and heard.count("BEGIN") == 1
+    assert 5000 < int(next(line for line in heard if "timeout_turn" in line).split()[-1]) <= 9000
+
+
+def test_points_are_column_then_row_and_a_new_position_is_given_in_turns(make_engine, tmp_path):
+    board = Board("renju").play(5, 6).play(1, 1).play(2, 3)
+    with closing(engine.Engine(make_engine(), "renju")) as example:
+        assert example.choose(board, 10) == (1, 2)
+        assert example.choose(board.play(1, 2).play(1, 3), 10) == (1, 4)
+    heard = [line for line in (tmp_path / "heard").read_text().splitlines() if "time" not in line]
+    assert heard == ["START 15", "INFO rule 4", "BOARD", "5,4,2", "0,0,1", "2,1,2", "DONE", "TURN 2,0", "END"]
+
+
+@pytest.mark.parametrize(
+    ("habits", "cause"),
+    [
+        ({"start": 'print("ERROR only 20")'}, "refuses a board of 15x15, and said: ERROR only 20"),
+        ({"move": "sys.exit(3)"}, "stopped unexpectedly, with status 3"),
+        ({"move": "time.sleep(60)"}, "did not move in the 2 s"),
+        ({"move": 'print("0,0")'}, "Row 1, column 1 is taken"),
+        ({"move": 'print("ERROR no memory")', "end": "pass"}, "ERROR no memory"),
+    ],
+)
+def test_a_faulty_engine_is_reported(make_engine, server, habits, cause):
+    result = run(command(make_engine(**habits), server, "--time", "2"))
+    assert result.returncode == 1 and cause in result.stderr and "File" not in result.stderr
+
+
+def test_an_engine_that_never_starts_is_given_up(make_engine, monkeypatch):
+    monkeypatch.setattr(engine, "SECONDS_TO_START", 1)
+    with pytest.raises(ClientError, match="did not answer"):
+        engine.Engine(make_engine(start="pass"), "standard")
+
+
+def test_an_engine_ends_when_the_bot_is_killed(make_engine, server, tmp_path):
+    """This engine outlives its input, so only the guard can satisfy the check in ``make_engine``."""
+    with subprocess.Popen(command(make_engine(move="open('thinking', 'w')"), server)) as bot:
+        try:
+            eventually((tmp_path / "thinking").exists)
+        finally:
+            bot.kill()
+    assert bot.returncode == -9
+
+
+@pytest.mark.parametrize(("rules", "cause"), [("standard", "Cannot run"), ("tictactoe", "five in a row")])
+def test_what_cannot_be_an_engine(tmp_path, rules, cause):
+    with pytest.raises(ClientError, match=cause):
+        engine.Engine(tmp_path / "absent", rules)

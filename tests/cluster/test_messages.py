@@ -1,0 +1,105 @@
+"""What nodes say to each other: the format, other versions' messages, and messages that fail."""
+
+import json
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+
+from tests.support.fake import play
+from tests.support.lines import X_WINS
+from tictactoe_tw.cluster import codec
+from tictactoe_tw.cluster.codec import Unknown
+from tictactoe_tw.cluster.stand_in import StandIn
+
+RELEASED = (Path(__file__).parents[1] / "release" / "1.1" / "messages.jsonl").read_bytes().splitlines()
+
+
+def contains(new, old):
+    """Fields may have been added, at any depth."""
+    return all(contains(new[key], old[key]) for key in old) if isinstance(old, dict) else new == old
+
+
+def with_more_fields(value):
+    return {"new": [1], **{k: with_more_fields(v) for k, v in value.items()}} if isinstance(value, dict) else value
+
+
+def envelope(kind, fields, **changes):
+    parcel = {"conversation": "a/1", "kind": kind, "fields": fields}
+    return json.dumps({"version": codec.VERSION, "sender": "a", "number": 1, "parcels": [parcel]} | changes).encode()
+
+
+@pytest.mark.parametrize("line", RELEASED, ids=lambda line: json.loads(line)["parcels"][0]["kind"])
+def test_each_released_message_is_read_and_written_the_same(line):
+    [old] = json.loads(line)["parcels"]
+    for data in line, envelope(old["kind"], with_more_fields(old["fields"]), route="new"):
+        [parcel] = codec.unseal(data).parcels
+        again = codec.seal("a", 1, [codec.pack("a/1", codec.unpack(parcel))])
+        assert contains(json.loads(again)["parcels"][0], old)
+
+
+def test_the_fixture_has_every_kind():
+    assert {json.loads(line)["parcels"][0]["kind"] for line in RELEASED} == set(codec.KINDS.values())
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "meaning"),
+    [
+        ("event.Applause", {}, Unknown.NEWS),
+        ("command.Undo", {}, Unknown.COMMAND),
+        ("command.Move", {"row": "one"}, Unknown.GARBLED),
+        ("event.Bye", {"reason": "bedtime"}, Unknown.GARBLED),
+        ("event.Moved", {"mark": "x", "board": {"rules": "chess", "cells": "", "last_move": None}}, Unknown.GARBLED),
+        ("event.Moved", {"mark": "x", "board": {}}, Unknown.GARBLED),
+    ],
+)
+def test_what_this_version_cannot_read(kind, fields, meaning):
+    assert codec.unpack(codec.unseal(envelope(kind, fields)).parcels[0]) is meaning
+
+
+@pytest.mark.parametrize("data", [b'["a",1,[]]', b"\xff", b"", envelope("control.Drop", {}, version=3)])
+def test_envelopes_of_another_version_are_not_opened(data):
+    assert codec.unseal(data) is None
+
+
+@pytest.fixture
+def across(make_cluster):
+    """x is at the table's node, and o is not."""
+    world = make_cluster()
+    return world, *world.pair("omok")
+
+
+def from_the_future(old, new):
+    def seal(*arguments, seal=codec.seal):
+        return seal(*arguments).replace(old, new)
+
+    return patch.object(codec, "seal", seal)
+
+
+def test_a_newer_nodes_event_is_skipped_and_its_command_is_refused(across):
+    _, x, o = across
+    with from_the_future(b"event.Chat", b"event.Whisper"):
+        assert (x.say("SAY hi"), o.heard()) == ([f"CHAT {x.name}"], [])
+    with from_the_future(b"command.Say", b"command.Shout"):
+        assert o.say("SAY hi\nPING") == ["ERR unknown", "PONG"]
+    play(x, o, X_WINS)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name"), [(codec, "pack"), (codec, "seal"), (StandIn, "handle")], ids=["message", "envelope", "handler"]
+)
+def test_one_failure_costs_a_pause_and_is_logged(across, logged_failures, owner, name):
+    world, x, o = across
+    real, failures = getattr(owner, name), [ValueError("once")]
+
+    def failing_once(*arguments):
+        if failures:
+            raise failures.pop()
+        return real(*arguments)
+
+    with patch.object(owner, name, failing_once):
+        assert o.say("BOARD") == ["PAUSED"]
+    world.advance(1)
+    assert (o.heard()[-1], x.heard()[-1]) == ("HOLD 60", "TURN 60")
+    play(x, o, X_WINS)
+    assert "once" in logged_failures.pop()

@@ -1,0 +1,492 @@
+"""Real nodes on a real PostgreSQL and a real Redis."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from random import Random
+
+import psycopg
+import pytest
+import redis as redis_client
+from websockets.sync.client import connect
+
+from tests.support.lines import DRAWN, O_WINS, PASSWORD, X_MAKES_FIVE, X_WINS
+from tests.support.real import HOST, TICTACTOE, eventually, pair, play, unused_port
+from tests.support.services import Redis
+from tictactoe_tw.game.transcript import read_rounds
+
+RELEASE = Path(__file__).parent.parent / "release" / "1.0"
+
+
+@pytest.fixture
+def redis():
+    server = Redis()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def database(postgres):
+    return postgres.new_database()
+
+
+@pytest.fixture
+def nodes(serve, redis, database):
+    """Nodes start together, so every test also shows that they migrate an empty database once."""
+
+    def start(count, *arguments):
+        started = [serve("--cluster", redis.url, "--db", database, *arguments, wait=False) for _ in range(count)]
+        for node in started:
+            node.wait_until_ready()
+        return started
+
+    return start
+
+
+def points_of(moves):
+    return next(read_rounds(moves, "tictactoe", 1, 0)).points
+
+
+def seated_across(owner, other, terms="time=60"):
+    """The table goes to the node of whoever waited first. Returns that node's client, the other's, x and o."""
+    near, far = owner.guest(), other.guest()
+    return near, far, *pair(near, far, terms)
+
+
+def resumed(node, old):
+    client = node.guest()
+    client.send(f"RESUME {old.last['TOKEN'][0]}")
+    return client
+
+
+def finish(x, o, moves):
+    x.until("TURN")
+    o.until("HOLD")
+    play(x, o, moves)
+    assert x.until("WIN", "LOSE", "VOID") == o.until("WIN", "LOSE", "VOID") == ["line"]
+    assert (x.keyword, o.keyword) == ("WIN", "LOSE")
+
+
+def test_two_nodes_are_one_server(nodes):
+    a, b = nodes(2)
+    ada, bob = a.member("ada"), b.member("bob")
+    ada.ask("JOIN omok time=90", "WAIT")
+    fan = b.guest()
+    assert fan.ask("LIST", "OPEN") == ["omok", "1", "90", "ada"]
+    assert b.member("ada", "LOGIN").ask("JOIN", "ERR") == ["state"]
+    ada.ask("LEAVE", "LOBBY")
+
+    x, o = pair(ada, bob, "time=60")
+    assert b.member("cy").ask("LIST", "LIVE")[2:] == [x.name, o.name]
+    assert fan.ask("WATCH ADA", "PLAYERS")[:2] == [x.name, o.name]
+    bob.send("SAY hello\r\nPING")
+    assert ada.until("CHAT") == bob.until("CHAT", "PONG") == ["bob"]
+    assert o.ask("MOVE 1 1", "ERR") == ["turn"]
+    play(x, o, X_WINS)
+    assert (x.until("RATING"), o.until("RATING")) == (["1510", "+10"], ["1490", "-10"])
+    assert fan.until("OVER") == [x.name, "line"]
+    fan.until("LOBBY")
+
+    x.ask("y", "OK")
+    o.ask("y", "TURN")
+    elsewhere = b.member("ada", "LOGIN")
+    assert elsewhere.until("GAME") == o.last["GAME"]
+    assert ada.until("BYE") == ["replaced"]
+    assert bob.ask("QUIT", "LOSE") == elsewhere.until("WIN") == ["forfeit"]
+    assert bob.until("BYE") == ["quit"]
+    elsewhere.until("LOBBY")
+    elsewhere.ask("BOT easy", "START")
+
+
+def test_rooms_order_and_apps_span_nodes(nodes):
+    a, b = nodes(2)
+    host, friend = a.guest(), b.guest()
+    host.ask("JOIN renju rounds=3 room=Club", "WAIT")
+    assert friend.ask("JOIN omok room=club", "ERR") == ["state"]
+    assert friend.ask("JOIN room=club", "GAME")[1:4] == ["renju", "15", "3"]
+    assert host.until("START")[0] == "x"
+    host.ask("RESIGN", "AGAIN")
+    friend.until("AGAIN")
+    friend.ask("JOIN rounds=3 time=60", "WAIT")
+    host.until("LOBBY")
+
+    phone = a.connect(a.json)
+    assert json.loads(phone.read())["message_type"] == "game_start"
+    friend.until("START")
+    phone.close()
+    assert friend.until("WIN") == ["forfeit"]
+
+    first = a.guest()
+    first.ask("JOIN omok time=1", "WAIT")
+    second = b.guest()
+    second.ask("JOIN omok time=1", "HOLD")
+    first.ask("MOVE 1 1", "MOVED")
+    assert second.until("LOSE") == ["timeout"]
+
+
+def test_a_game_on_one_node_sends_nothing_through_redis(nodes, redis):
+    a, _ = nodes(2)
+    with redis_client.Redis.from_url(redis.url).pubsub(ignore_subscribe_messages=True) as tap:
+        tap.psubscribe("*")
+        play(*pair(a.guest(), a.guest()), X_WINS)
+        heard = [eventually(lambda: tap.get_message(timeout=0.1)) for _ in range(6)]
+    assert [json.loads(message["data"])["parcels"] for message in heard] == [[]] * 6
+
+
+@pytest.mark.parametrize("victim", ["owner", "relay"])
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+def test_a_game_outlives_either_node(nodes, victim, how):
+    owner, relay = nodes(2, "--grace", "0")
+    near, far, x, o = seated_across(owner, relay)
+    play(x, o, X_WINS[:2])
+    x.until("TURN")
+    o.until("HOLD")
+    dead, alive, cut_off = (owner, relay, near) if victim == "owner" else (relay, owner, far)
+    dead.process.send_signal(how)
+    dead.process.wait()
+    if how == signal.SIGTERM:
+        assert cut_off.until("BYE") == ["restart"]
+    (far if cut_off is near else near).until("PAUSED", "AWAY")
+    back = resumed(alive, cut_off)
+    finish(*((back, o) if cut_off is x else (x, back)), X_WINS[2:])
+
+
+def test_an_app_plays_on_when_the_owner_dies(nodes):
+    owner, relay = nodes(2)
+    person = owner.guest()
+    person.ask("JOIN omok", "WAIT")
+    with connect(f"ws://{HOST}:{relay.web}/websockets", proxy=None) as app:
+        game = json.loads(app.recv(20))["gameId"]
+        person.ask("MOVE 1 1", "MOVED")
+        app.recv(20)
+        owner.kill()
+        back = resumed(relay, person)
+        back.until("PAUSED", "HOLD")
+        app.send(json.dumps({"gameId": game, "player": 2, "row": 4, "col": 4}))
+        assert back.until("MOVED") == ["o", "5", "5"]
+        assert json.loads(app.recv(20))["moveResult"]["row"] == 4
+
+
+def test_a_frozen_node_wakes_to_find_its_games_gone(nodes, database):
+    frozen, other = nodes(2)
+    waiting = frozen.guest()
+    waiting.ask("JOIN renju", "WAIT")
+    stayers = pair(frozen.guest(), frozen.guest(), "time=3")
+    x, o = pair(frozen.guest(), frozen.guest(), "time=3")
+    play(x, o, X_WINS[:2])
+    frozen.process.send_signal(signal.SIGSTOP)
+    x.send("MOVE 3 1")
+    finish(resumed(other, x), resumed(other, o), X_WINS[2:])
+    frozen.process.send_signal(signal.SIGCONT)
+
+    assert o.until("LOSE", "WIN") == ["line"]
+    assert "MOVED x 3 1" not in o.lines
+    for stayer in stayers:
+        stayer.until("PAUSED")
+    finish(*stayers, X_WINS)
+    waiting.until("WAIT")
+    other.guest().ask("JOIN renju", "HOLD")
+    with psycopg.connect(database) as db:
+        [(moves,)] = db.execute("SELECT moves FROM games WHERE id = %s", [x.last["GAME"][0]])
+    assert points_of(moves) == X_WINS
+
+
+def test_a_node_whose_lease_was_taken_stores_and_announces_nothing(nodes, database):
+    [node] = nodes(1)
+    x, o = pair(node.guest(), node.guest(), "time=60")
+    with psycopg.connect(database) as db:
+        db.execute("DELETE FROM leases")
+        x.send("MOVE 2 2")
+        time.sleep(0.1)
+    x.until("MOVED", "GAME")
+    assert x.keyword == "GAME"
+    o.until("GAME")
+    finish(x, o, X_WINS)
+
+
+def test_redis_restarts_empty(nodes, redis):
+    a, b = nodes(2, "--grace", "0")
+    waiting = a.guest()
+    waiting.ask("JOIN omok", "WAIT")
+    near, far, x, o = seated_across(a, b, "time=3")
+    play(x, o, X_WINS[:2])
+    redis.stop()
+    near.until("AWAY")
+    far.until("PAUSED")
+    assert far.ask("MOVE 3 1", "ERR") == ["paused"]
+    late = b.guest()
+    late.ask("JOIN omok", "WAIT")
+    time.sleep(3.2)
+    redis.start()
+    finish(x, o, X_WINS[2:])
+    assert (waiting.until("START")[0], late.until("START")[0]) == ("x", "o")
+
+
+def test_after_redis_was_away_nobody_has_forfeited_and_pairs_form_again(nodes, redis):
+    a, b = nodes(2, "--grace", "1")
+    _, far, _, _ = seated_across(a, b)
+    x, o = pair(a.guest(), a.guest(), "time=60")
+    redis.stop()
+    far.until("PAUSED")
+    far.close()
+    x.close()
+    o.until("AWAY")
+    back = resumed(b, x)
+    assert o.until("AWAY", "WIN") == ["120"]
+    redis.start()
+    finish(back, o, X_WINS)
+    play(*seated_across(a, b)[2:], X_WINS)
+
+
+def test_a_short_stall_costs_neither_time_nor_a_place_in_the_queue(nodes, redis):
+    a, b = nodes(2)
+    near, far, _, _ = seated_across(a, b, "omok time=1")
+    redis.process.send_signal(signal.SIGSTOP)
+    near.ask("MOVE 1 1", "HOLD")
+    time.sleep(1.1)
+    redis.process.send_signal(signal.SIGCONT)
+    far.until("TURN")
+    time.sleep(0.4)
+    assert far.ask("MOVE 2 2", "MOVED") == ["o", "2", "2"]
+
+    host, guest = a.guest(), b.guest()
+    host.ask("JOIN time=60", "WAIT")
+    a.process.send_signal(signal.SIGSTOP)
+    guest.ask("JOIN time=60", "WAIT")
+    a.process.send_signal(signal.SIGCONT)
+    assert host.until("GAME") == guest.until("GAME")
+
+
+@pytest.fixture
+def slow_commits(database):
+    """Each new game or move takes 0.4 s to store, which opens up the races."""
+
+    def begin():
+        with psycopg.connect(database) as db:
+            db.execute(
+                "CREATE FUNCTION nap() RETURNS trigger LANGUAGE plpgsql "
+                "AS 'BEGIN PERFORM pg_sleep(0.4); RETURN NEW; END'"
+            )
+            db.execute(
+                "CREATE TRIGGER nap BEFORE INSERT OR UPDATE OF moves ON tables FOR EACH ROW EXECUTE FUNCTION nap()"
+            )
+
+    return begin
+
+
+@pytest.mark.parametrize("line", ["LEAVE", "JOIN omok", "BOT"])
+def test_leaving_as_the_rematch_begins_is_refused_and_forfeits_nothing(nodes, slow_commits, line):
+    near, far, _, _ = seated_across(*nodes(2, "--grace", "0"))
+    near.ask("RESIGN", "AGAIN")
+    far.ask("y", "OK")
+    slow_commits()
+    near.send("y")
+    time.sleep(0.1)
+    assert far.ask(line, "ERR", "LOBBY", "WAIT", "TOKEN") == ["state"]
+    assert far.last["GAME"] == near.until("GAME")
+
+
+def test_a_seat_is_taken_over_from_any_node_at_any_moment(nodes, slow_commits):
+    a, b = nodes(2)
+    host, old, new = a.guest(), b.member("bob"), a.guest()
+    host.ask("JOIN time=60", "WAIT")
+    slow_commits()
+    old.send("JOIN time=60")
+    time.sleep(0.15)
+    new.ask(f"LOGIN bob {PASSWORD}", "START")
+    assert old.until("BYE") == ["replaced"]
+    new.ask("RESIGN", "AGAIN")
+    host.until("AGAIN")
+    assert resumed(b, host).until("WIN") == ["resign"]
+    assert (host.until("BYE"), new.until("BYE")) == (["replaced"], ["declined"])
+
+
+def test_a_result_is_told_once_when_a_rematch_is_lost_with_the_lease(nodes, database):
+    [node] = nodes(1)
+    x, o = pair(node.guest(), node.guest(), "time=60")
+    x.ask("RESIGN\r\ny", "OK")
+    with psycopg.connect(database) as db:
+        db.execute("DELETE FROM leases")
+        o.send("y")
+        time.sleep(0.1)
+    x.until("LOSE", "LOBBY")
+    assert x.keyword == "LOBBY"
+
+
+def test_an_app_misses_nothing_when_the_relay_breaks(nodes, redis, slow_commits):
+    a, b = nodes(2)
+    person = a.guest()
+    person.ask("JOIN omok", "WAIT")
+    with connect(f"ws://{HOST}:{b.web}/websockets", proxy=None) as app:
+        game = json.loads(app.recv(20))["gameId"]
+        for index, (row, column) in enumerate(X_MAKES_FIVE):
+            if index == 1:
+                redis.process.send_signal(signal.SIGSTOP)
+            elif index == 8:
+                slow_commits()
+            if index % 2:
+                app.send(json.dumps({"gameId": game, "player": 2, "row": row - 1, "col": column - 1}))
+            else:
+                person.send(f"MOVE {row} {column}")
+            if index in (1, 8):
+                time.sleep(0.1)
+                redis.stop()
+                redis.start()
+            move = json.loads(app.recv(20))["moveResult"]
+            assert move == {"player": index % 2 + 1, "row": row - 1, "col": column - 1, "status": int(index == 8)}
+
+
+def test_nobody_waits_for_an_app_whose_node_has_stopped(nodes):
+    a, b = nodes(2)
+    person = a.guest()
+    person.ask("JOIN rounds=3 time=60", "WAIT")
+    b.connect(b.json).read()
+    b.process.terminate()
+    assert person.until("VOID", "AWAY") == ["restart"]
+
+
+def test_a_crowd_over_two_nodes_is_paired_in_joining_order(nodes):
+    cluster, rng = nodes(2), Random(1)
+    crowd = [rng.choice(cluster).guest() for _ in range(60)]
+    for client in crowd:
+        client.ask("JOIN omok", "WAIT", "TOKEN")
+    assert [first.until("START")[1] for first in crowd[::2]] == [second.name for second in crowd[1::2]]
+
+
+def test_bursts_of_joins_and_of_disconnections_freeze_nothing(nodes):
+    a, b = nodes(2)
+    crowd, hosts = ([a.guest() for _ in range(200)] for _ in range(2))
+    a.process.send_signal(signal.SIGSTOP)  # So that it reads them all in one turn.
+    for number, (client, host) in enumerate(zip(crowd, hosts, strict=True)):
+        client.send("JOIN omok")
+        host.send(f"JOIN room=r{number}")
+    a.process.send_signal(signal.SIGCONT)
+    for client, host in zip(crowd, hosts, strict=True):
+        client.until("TURN", "HOLD")
+        host.until("WAIT")
+    for host in hosts:
+        host.close()
+    for mover in [client for client in crowd if client.keyword == "TURN"]:
+        mover.ask("MOVE 1 1", "MOVED")
+    assert seated_across(a, b, "time=1")[2].until("LOSE") == ["timeout"]
+
+
+class Regular:
+    """Plays scripted rated games in one room, on whichever node is up."""
+
+    def __init__(self, name, room, cluster, seed, games):
+        self.name, self.room, self.cluster, self.games = name, room, cluster, games
+        self.rng = Random(seed)
+        self.announced = {}
+        self.results = {}
+
+    def run(self):
+        give_up = time.monotonic() + 150
+        while len(self.history()) < self.games:
+            assert time.monotonic() < give_up
+            try:
+                client = self.rng.choice(self.cluster).guest()
+                with client.socket:
+                    self.play_on(client)
+                    client.close()
+            except OSError:
+                time.sleep(0.1)
+
+    def history(self):
+        with psycopg.connect(self.database) as db:
+            return db.execute("SELECT id FROM games WHERE room = %s", [self.room]).fetchall()
+
+    def play_on(self, client):
+        client.send(f"SET board line\r\nSET stay on\r\nLOGIN {self.name} {PASSWORD}\r\nPING")
+        client.socket.settimeout(15)
+        while True:
+            fields = client.until("PONG", "LOBBY", "AGAIN", "TURN", "MOVED", "WIN", "LOSE", "DRAW", "VOID", "ERR")
+            game = client.last.get("GAME", [None])[0]
+            if client.keyword == "TURN":
+                script = [X_WINS, O_WINS, DRAWN][int(game[-2:], 16) % 3]
+                time.sleep(self.rng.random() / 5)
+                client.send("MOVE {} {}".format(*script[9 - client.last["BOARD"][0].count(".")]))
+            elif client.keyword == "MOVED":
+                self.announced.setdefault(game, []).append((int(fields[1]), int(fields[2])))
+            elif client.keyword in ("WIN", "LOSE", "DRAW", "VOID"):
+                self.results.setdefault(game, set()).add((client.keyword, *fields))
+            elif len(self.history()) >= self.games:
+                return
+            elif client.keyword == "AGAIN":
+                client.send("AGAIN y")
+            elif client.keyword == "ERR" and game is None:
+                return  # The account's old place has yet to lapse.
+            elif client.keyword == "LOBBY" or (client.keyword == "PONG" and game is None):
+                client.last.pop("GAME", None)
+                client.send(f"JOIN time=60 room={self.room}")
+
+
+def test_200_games_through_random_kills(nodes, database):
+    cluster, rng = nodes(3, "--grace", "60"), Random(8)
+    regulars = [Regular(f"p{n}", f"room{n // 2}", cluster, n, games=20) for n in range(20)]
+    for regular in regulars:
+        regular.database = database
+        cluster[0].guest().ask(f"REGISTER {regular.name} {PASSWORD}", "USER")
+    kills = 0
+    with ThreadPoolExecutor(len(regulars)) as threads:
+        runs = [threads.submit(regular.run) for regular in regulars]
+        while not all(run.done() for run in runs) and kills < 4:
+            time.sleep(2 + 3 * rng.random())
+            victim = rng.choice(cluster)
+            victim.kill()
+            victim.start()
+            kills += 1
+        for run in runs:
+            run.result()
+
+    with psycopg.connect(database) as db:
+        rows = db.execute("SELECT id, moves, reason, a_name, b_name, winner FROM games").fetchall()
+        [(total, results)] = db.execute("SELECT sum(rating), sum(wins + losses + draws) FROM ratings")
+    assert kills >= 2
+    assert (len(rows), total, results) == (200, 1500 * 20, 400)
+    by_name = {regular.name: regular for regular in regulars}
+    for game, moves, reason, *names, winner in rows:
+        assert reason in ("line", "full")
+        for seat, name in enumerate(names):
+            stored = iter(points_of(moves))
+            assert all(move in stored for move in by_name[name].announced.get(game, []))
+            verdict = "DRAW" if winner is None else "WIN" if winner == seat else "LOSE"
+            assert by_name[name].results.get(game, set()) <= {(verdict, reason)}
+
+
+def refusal(folder, *arguments):
+    argv = [TICTACTOE, "serve", "--port", str(unused_port()), "--json", "off", "--web", "off", *arguments]
+    result = subprocess.run(argv, cwd=folder, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 1
+    [line] = (result.stdout + result.stderr).splitlines()
+    return line
+
+
+def test_a_cluster_that_cannot_work_is_refused_in_one_line(nodes, database, redis, tmp_path):
+    assert "needs PostgreSQL" in refusal(tmp_path, "--cluster", redis.url)
+    unreachable = refusal(tmp_path, "--cluster", f"redis://:hunter@2@{HOST}:{unused_port()}", "--db", database)
+    assert "Cannot use Redis" in unreachable
+    assert "hunter" not in unreachable
+    nodes(1)
+    assert "another server" in refusal(tmp_path, "--db", database)
+
+
+def test_a_single_node_imports_none_of_this():
+    check = "import sys, tictactoe_tw.service; print([m for m in sys.modules if 'cluster' in m or m == 'redis'])"
+    assert subprocess.check_output([sys.executable, "-c", check], text=True) == "[]\n"
+
+
+def test_a_running_node_of_release_1_0_is_not_migrated_under_and_its_games_outlive_it(nodes, redis, database, tmp_path):
+    facts = json.loads((RELEASE / "facts.json").read_text())["postgres"]
+    with psycopg.connect(database, autocommit=True) as old_node:
+        old_node.execute((RELEASE / "postgres.sql").read_bytes())
+        old_node.execute("SET search_path = public; SELECT pg_advisory_lock_shared(1953788930)")
+        old_node.execute("INSERT INTO nodes VALUES ('old.0', 1e12); UPDATE tables SET node = 'old.0'")
+        assert "Stop all of its nodes" in refusal(tmp_path, "--cluster", redis.url, "--db", database)
+        assert old_node.execute("SELECT version_num FROM alembic_version").fetchall() == [("tictactoe_0001",)]
+    for node in nodes(2):
+        assert node.guest().ask(f"RESUME {facts['live_token']}", "START")[1] == "ada"

@@ -1,0 +1,147 @@
+"""Conversations between nodes, each about one player: a ``Link`` at their home, a ``StandIn`` at the table's owner."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import count
+from typing import Protocol
+
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+
+from tictactoe_tw.cluster import codec
+from tictactoe_tw.cluster.bus import SILENCE_SECONDS, TICK_SECONDS, Bus, Carrier, Contact
+from tictactoe_tw.cluster.codec import Parcel, Unknown
+from tictactoe_tw.cluster.messages import Drop, LastWord, Message, Opening
+from tictactoe_tw.core.timing import EndOfTurn
+
+log = Logger()
+
+
+class End(Protocol):
+    def receive(self, message: Message | Unknown) -> None: ...
+
+    def broken(self) -> None: ...
+
+
+class Conversation:
+    """Each end hears all that the other said, in order, up to a ``LastWord`` or until it is told ``broken``."""
+
+    def __init__(self, relay: Relay, node: str, id: str, end: End) -> None:
+        self.node = node
+        self.id = id
+        self.end = end
+        self.began_at = relay.clock.seconds()
+        self.is_answered = False
+        self._relay = relay
+        relay.conversations[id] = self
+
+    @property
+    def contact(self) -> Contact:
+        return self._relay.bus.contacts[self.node]
+
+    def say(self, message: Message) -> None:
+        relay = self._relay
+        if self.id in relay.conversations:
+            try:
+                relay.bus.send(self.node, codec.pack(self.id, message))
+            except Exception:
+                log.failure("A {kind} could not be put into a message", kind=type(message).__name__)
+                self.say(Drop())
+                relay.turn.add(self.end.broken)  # Not now: whoever is speaking may be a table in mid-announcement.
+            else:
+                if isinstance(message, LastWord):
+                    del relay.conversations[self.id]
+
+    def break_off(self) -> None:
+        if self.id in self._relay.conversations:
+            self.say(Drop())
+            self.end.broken()
+
+
+class Relay:
+    """Holds a node's conversations, and breaks off each one that may have lost a message."""
+
+    def __init__(self, clock: IReactorTime, turn: EndOfTurn, carrier: Carrier, address: str) -> None:
+        self.clock = clock
+        self.turn = turn
+        self.address = address
+        self.bus = Bus(clock, turn, carrier, address, self)
+        self.conversations: dict[str, Conversation] = {}
+        self.on_opening: Callable[[str, str, Opening], None] = lambda node, id, opening: None
+        self.on_stall: Callable[[float], None] = lambda seconds: None
+        """Gets the time for which this process stood still, before anything else is done."""
+        self._awake_at: float | None = None
+        self._woke_at = float("-inf")
+        self._numbers = count()
+
+    @property
+    def is_listening(self) -> bool:
+        return self.bus.listening_since is not None
+
+    def has_been_listening(self) -> bool:
+        """For long enough that any node which wanted this one would have got through."""
+        since = self.bus.listening_since
+        return since is not None and self.clock.seconds() - since > SILENCE_SECONDS
+
+    def open(self, node: str, end: End, opening: Opening) -> Conversation:
+        conversation = Conversation(self, node, f"{self.address}/{next(self._numbers)}", end)
+        conversation.say(opening)
+        return conversation
+
+    def beat(self) -> None:
+        self.check_for_stall()
+        too_long_ago = self.clock.seconds() - SILENCE_SECONDS
+        nodes = {conversation.node for conversation in self.conversations.values()}
+        silent = {node for node in nodes if self.bus.contacts[node].heard_at < too_long_ago}
+        self._break_where(lambda c: (c.node in silent or not c.is_answered) and c.began_at < too_long_ago)
+        self.bus.beat(nodes)
+
+    def check_for_stall(self) -> None:
+        now = self.clock.seconds()
+        stall, self._awake_at = now - (self._awake_at or now), now
+        if stall > SILENCE_SECONDS - TICK_SECONDS:
+            self._woke_at = now
+            self.on_stall(stall)
+
+    # What the bus calls
+
+    def lost_contact(self, node: str | None) -> None:
+        self.check_for_stall()
+        self._break_where(lambda conversation: node in (None, conversation.node))
+
+    def missed_some(self, node: str) -> None:
+        """What was lost may have ended any of the older conversations. A new one is likely being answered now."""
+        self.check_for_stall()
+        self._break_where(lambda conversation: conversation.node == node and conversation.is_answered)
+
+    def deliver(self, node: str, parcel: Parcel) -> None:
+        self.check_for_stall()
+        try:
+            self._deliver(node, parcel.conversation, codec.unpack(parcel))
+        except Exception:
+            log.failure("A {kind} from another node could not be handled", kind=parcel.kind)
+            self._break_where(lambda conversation: conversation.id == parcel.conversation)
+
+    def _deliver(self, node: str, id: str, message: Message | Unknown) -> None:
+        conversation = self.conversations.get(id)
+        if conversation is None:
+            # What piled up during a stall has been given up by its sender.
+            if isinstance(message, Opening) and self.clock.seconds() - self._woke_at > 2 * TICK_SECONDS:
+                self.on_opening(node, id, message)
+            elif not isinstance(message, LastWord):
+                self.bus.send(node, codec.pack(id, Drop()))
+        elif message is Unknown.GARBLED:
+            conversation.break_off()
+        elif message is not Unknown.NEWS:
+            conversation.is_answered = True
+            if isinstance(message, LastWord):
+                del self.conversations[id]
+            if isinstance(message, Drop):
+                conversation.end.broken()
+            else:
+                conversation.end.receive(message)
+
+    def _break_where(self, is_affected: Callable[[Conversation], bool]) -> None:
+        for conversation in list(filter(is_affected, self.conversations.values())):
+            conversation.break_off()

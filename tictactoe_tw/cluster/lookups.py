@@ -1,0 +1,80 @@
+"""What nodes look up in PostgreSQL about each other's tables."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from tictactoe_tw.cluster.leases import address_of
+from tictactoe_tw.core.events import GameEnded, GameOver, LiveGame
+from tictactoe_tw.game.game import Game
+from tictactoe_tw.game.transcript import x_seat_after
+from tictactoe_tw.lobby.directory import MAX_LISTED, Spot
+from tictactoe_tw.storage import games
+from tictactoe_tw.storage.schema import accounts, tables
+from tictactoe_tw.table.audience import game_over
+
+_is_live = tables.c.reason.is_(None)
+_is_public = _is_live & tables.c.room.is_(None)
+_is_open = _is_live | tables.c.node.is_not(None)
+_SPOTS = sa.select(*tables.c["id", "game", "reason", "a_token", "a_account", "b_account"]).where(_is_open)
+_ACCOUNTS: sa.BindParameter[Any] = sa.bindparam("accounts", expanding=True)
+_SEATS_OF = _SPOTS.where(tables.c.a_account.in_(_ACCOUNTS) | tables.c.b_account.in_(_ACCOUNTS))
+
+
+@dataclass
+class Whereabouts:
+    game: Game
+    owner: str | None
+    """An address on the bus, or None while the table waits for a node to adopt it."""
+    results: dict[int | None, GameEnded | GameOver]
+    """Of a finished game, for each seat and for a spectator."""
+
+
+def _spot(row: sa.Row[Any], seat: int | None = None) -> Spot:
+    return Spot(row.id, row.game, row.reason is None, seat)
+
+
+def seat_with_token(db: sa.Connection, token_hash: str) -> Spot | None:
+    row = db.execute(_SPOTS.where((tables.c.a_token == token_hash) | (tables.c.b_token == token_hash))).first()
+    return None if row is None else _spot(row, int(row.a_token != token_hash))
+
+
+def seats_of(db: sa.Connection, wanted: Collection[int]) -> dict[int, list[Spot]]:
+    found: dict[int, list[Spot]] = {account: [] for account in wanted}
+    for row in db.execute(_SEATS_OF, {"accounts": list(wanted)}) if wanted else ():
+        for seat, account in enumerate([row.a_account, row.b_account]):
+            if account in found:
+                found[account].append(_spot(row, seat))
+    return found
+
+
+def live_game(db: sa.Connection, id: str) -> Spot | None:
+    row = db.execute(_SPOTS.where(_is_live, tables.c.game == id)).first()
+    return None if row is None else _spot(row)
+
+
+def public_game_of(db: sa.Connection, name: str) -> Spot | None:
+    name = db.scalar(sa.select(accounts.c.name).where(accounts.c.name_key == name)) or name
+    is_named = (tables.c.a_name == name) | (tables.c.b_name == name)
+    row = db.execute(_SPOTS.where(_is_public, is_named).order_by(tables.c.id).limit(1)).first()
+    return None if row is None else _spot(row)
+
+
+def public_games(db: sa.Connection) -> list[LiveGame]:
+    found = []
+    for row in db.execute(sa.select(tables).where(_is_public).order_by(tables.c.game).limit(MAX_LISTED)):
+        names, x = (row.a_name, row.b_name), x_seat_after(row.moves, row.opener)
+        found.append(LiveGame(row.game, row.rules, names[x], names[1 - x]))
+    return found
+
+
+def locate(db: sa.Connection, table_ids: Collection[str]) -> dict[str, Whereabouts]:
+    found = {}
+    for row in db.execute(sa.select(tables).where(tables.c.id.in_(table_ids))).all():
+        found[row.id] = where = Whereabouts(games.game_of(row), row.node and address_of(row.node), {})
+        if outcome := where.game.outcome:
+            where.results = {seat: GameEnded(games.ending(db, row, seat)) for seat in (0, 1)}
+            where.results[None] = game_over(outcome, row.a_name, row.b_name)
+    return found

@@ -1,0 +1,100 @@
+"""What nodes say to each other about one player, beside that player's commands and their table's events.
+
+Class and field names are the format. A field that is added needs a default, and nothing is ever renamed.
+"""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from tictactoe_tw.core.commands import TableCommand
+from tictactoe_tw.core.events import TableEvent
+from tictactoe_tw.core.kind import Kind
+from tictactoe_tw.core.records import Profile
+from tictactoe_tw.table.occupant import Departure
+
+# From the player's home
+
+
+@dataclass(slots=True)
+class Visitor:
+    link: str
+    """Tells the owner that two conversations are with the same connection."""
+    kind: Kind
+    profile: Profile
+
+
+@dataclass(slots=True)
+class Attach:
+    visitor: Visitor
+    table: str
+    seat: int | None
+    takes_over: bool
+
+
+@dataclass(slots=True)
+class Pair:
+    """Open a table for these two tickets, if the host is still waiting."""
+
+    visitor: Visitor
+    host: int
+    guest: int
+
+
+@dataclass(slots=True)
+class Confirm:
+    """The player has heard of the new game."""
+
+
+@dataclass(slots=True)
+class WithdrawVote:
+    pass
+
+
+@dataclass(slots=True)
+class Vacate:
+    departure: Departure
+
+
+# From the table's owner
+
+
+@dataclass(slots=True)
+class Accept:
+    table: str = ""
+    seat: int | None = None
+
+
+class Obstacle(Enum):
+    GONE = "gone"
+    """The table or the host is not on that node now."""
+    REPLACED = "replaced"
+    """A newer connection has the seat."""
+
+
+@dataclass(slots=True)
+class Reject:
+    obstacle: Obstacle
+
+
+@dataclass(slots=True)
+class Answered:
+    """Ends the answer to a command or to ``WithdrawVote``."""
+
+
+@dataclass(slots=True)
+class Release:
+    declined: bool
+
+
+# From either
+
+
+@dataclass(slots=True)
+class Drop:
+    pass
+
+
+Opening = Attach | Pair
+LastWord = Vacate | Reject | Drop
+Control = Opening | LastWord | Confirm | WithdrawVote | Accept | Answered | Release
+Message = Control | TableCommand | TableEvent

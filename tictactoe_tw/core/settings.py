@@ -1,0 +1,27 @@
+"""What the operator has chosen, and what that makes of a player's wish."""
+
+from dataclasses import dataclass, replace
+
+from tictactoe_tw.game.terms import Terms, Wish
+from tictactoe_tw.rules.rule_sets import RULE_SETS
+
+BOT_LEVELS = ("easy", "medium", "hard")
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    rules: str = "tictactoe"
+    move_time: float | None = None
+    again_time: float = 30
+    grace: float = 30
+    restart_grace: float = 120
+    max_games: int | None = None
+
+    def terms(self, wish: Wish) -> Terms:
+        rules = wish.rules or self.rules
+        return wish.over(Terms(rules, 1, self.move_time or RULE_SETS[rules].seconds, True))
+
+    def shortest_wish(self, terms: Terms) -> Wish:
+        """What one has to ask for to get these terms here."""
+        wish = Wish(terms.rules, terms.rounds if terms.rounds > 1 else None, None, None if terms.rated else False)
+        return wish if self.terms(wish) == terms else replace(wish, seconds=terms.seconds)

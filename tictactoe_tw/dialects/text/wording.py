@@ -1,0 +1,72 @@
+"""The prose for each way in which a game, a command or a connection can end."""
+
+from typing import NamedTuple, assert_never
+
+from tictactoe_tw.core.events import Done, Farewell
+from tictactoe_tw.game.outcome import Reason
+
+
+class Told(NamedTuple):
+    """Each sentence is for whoever it fits. ``how`` completes "Ada wins"."""
+
+    winner: str = ""
+    loser: str = ""
+    how: str = ""
+    no_winner: str = ""
+
+
+def ending(reason: Reason) -> Told:
+    match reason:
+        case Reason.LINE:
+            return Told("You win!", "You lose.", "with a line")
+        case Reason.FULL:
+            return Told(no_winner="No move is left. It is a draw.")
+        case Reason.SCORE:
+            level = "The score is level. It is a draw."
+            return Told("You win the game on rounds!", "You lose the game on rounds.", "on rounds", level)
+        case Reason.TIMEOUT:
+            return Told("Your opponent ran out of time. You win!", "Your time ran out. You lose.", "on time")
+        case Reason.RESIGN:
+            return Told("Your opponent resigned. You win!", "You resigned.", "by resignation")
+        case Reason.FORFEIT:
+            return Told("Your opponent left. You win!", "You left the game, so you lose it.", "by forfeit")
+        case Reason.ABANDONED:
+            return Told(no_winner="Both players were away. The game does not count.")
+        case Reason.RESTART:
+            return Told(no_winner="The server was interrupted. The game does not count.")
+        case Reason.ABORTED:
+            return Told(no_winner="A player left before the game began. It does not count.")
+        case _:
+            assert_never(reason)
+
+
+def done(event: Done) -> str:
+    match event.verb:
+        case "again":
+            return "Waiting for your opponent to answer."
+        case "leave":
+            return "You have left."
+        case "set":
+            return "Saved."
+        case "unregister":
+            return "Your account is deleted. You are a guest again."
+        case _:
+            assert_never(event.verb)
+
+
+def farewell(reason: Farewell) -> str:
+    match reason:
+        case Farewell.QUIT:
+            return "Goodbye."
+        case Farewell.DECLINED:
+            return "No rematch. Thanks for playing."
+        case Farewell.IDLE:
+            return "You were silent for 15 minutes. Connect again to play."
+        case Farewell.FLOOD:
+            return "That was too much input at once. Connect again and send less."
+        case Farewell.REPLACED:
+            return "Another connection has taken over your seat."
+        case Farewell.RESTART:
+            return "The server is stopping. Connect again and RESUME your game."
+        case _:
+            assert_never(reason)

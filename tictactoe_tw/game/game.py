@@ -1,0 +1,144 @@
+"""A game as a value."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cache
+from random import Random
+from typing import assert_never
+
+from tictactoe_tw.game.actions import Action, CallOff, Happening, Lose, Move, Moved, NextRound, Resign, RoundOver
+from tictactoe_tw.game.clock import Clock
+from tictactoe_tw.game.outcome import Outcome, Reason
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.game.terms import Terms
+from tictactoe_tw.game.transcript import END_OF_ROUND, read_rounds, x_seat_after
+from tictactoe_tw.rules import Board, IllegalMove
+
+# Boards never change, so games can share them, and all of tic-tac-toe is only 16,167 moves.
+_empty_board = cache(Board)
+_play_small = cache(Board.play)
+
+Step = tuple["Game", tuple[Happening, ...]]
+"""The next game, and what happened on the way to it, in order."""
+
+
+@dataclass(slots=True)  # Not frozen only because that makes each move several times dearer.
+class Game:
+    """All that there is to know about one game.
+
+    - Nothing changes a game that has been handed out. ``apply`` gives the next one.
+    - The players are seats 0 and 1 throughout, whichever marks they have.
+    - The board is a finished one only if the game has an outcome; otherwise the next round has begun.
+    - ``restore`` gives the same game back from its id, terms, opener and moves, with a full clock.
+    """
+
+    id: str
+    terms: Terms
+    opener: int
+    """The seat that is x in the first round."""
+    x_seat: int
+    board: Board
+    mover: int
+    clock: Clock
+    moves: bytes = b""
+    """As ``transcript`` describes."""
+    round: int = 1
+    scores: tuple[int, int] = (0, 0)
+    outcome: Outcome | None = None
+
+    @classmethod
+    def begin(cls, id: str, terms: Terms, opener: int) -> Game:
+        return cls(id, terms, opener, opener, _empty_board(terms.rules), opener, Clock(terms.seconds, terms.seconds))
+
+    @classmethod
+    def restore(cls, id: str, terms: Terms, opener: int, moves: bytes, outcome: Outcome | None = None) -> Game:
+        game = cls.begin(id, terms, opener)
+        for round in read_rounds(moves, terms.rules, terms.rounds, opener):
+            game.board, game.moves = round.board, game.moves + round.cells
+            game.mover = game.seat_of(round.board.turn)
+            if round.board.is_over:
+                game._finish_round()
+        game.outcome = outcome or game.outcome
+        return game
+
+    def seat_of(self, mark: str) -> int:
+        return self.x_seat if mark == "x" else 1 - self.x_seat
+
+    def mark_of(self, seat: int) -> str:
+        return "x" if seat == self.x_seat else "o"
+
+    def apply(self, seat: int, action: Action, elapsed: float) -> Step:
+        """``elapsed`` is how long the clock has run since this game was made. Raises ``Refused``."""
+        if self.outcome is not None:
+            raise Refused("state", "The game is over.")
+        if isinstance(action, Move):
+            return self._move(seat, action)
+        match action:
+            case Resign():
+                outcome = Outcome(1 - seat, Reason.RESIGN)
+            case Lose(reason):
+                outcome = Outcome(1 - seat, reason)
+            case CallOff(reason):
+                outcome = Outcome(None, reason)
+            case _:
+                assert_never(action)
+        return replace(self, clock=self.clock.after(elapsed), outcome=outcome), (outcome,)
+
+    def after(self, seconds: float) -> Game:
+        """The game once the mover has thought for that long."""
+        return replace(self, clock=self.clock.after(seconds))
+
+    def with_time_given_back(self) -> Game:
+        """For a mover whose thinking the server has interrupted."""
+        return replace(self, clock=self.clock.renewed())
+
+    def rematch(self, id: str) -> Game:
+        return Game.begin(id, self.terms, 1 - self.opener)
+
+    def round_result(self) -> RoundOver:
+        """For a finished board."""
+        winner = self.board.winner
+        return RoundOver(self.round, self.seat_of(winner) if winner else None, self.scores)
+
+    def _move(self, seat: int, move: Move) -> Step:
+        if seat != self.mover:
+            raise not_your_turn()
+        before, row, column = self.board, move.row, move.column
+        try:
+            board = _play_small(before, row, column) if before.size == 3 else before.play(row, column)
+        except IllegalMove as illegal:
+            raise Refused(illegal.code, str(illegal)) from None
+        moves = self.moves + ((row - 1) * board.size + column - 1).to_bytes()
+        clock, moved = self.clock.renewed(), Moved(before.turn, board)
+        game = Game(
+            self.id, self.terms, self.opener, self.x_seat, board, 1 - seat, clock, moves, self.round, self.scores
+        )
+        return (game, (moved, *game._finish_round())) if board.is_over else (game, (moved,))
+
+    def _finish_round(self) -> tuple[RoundOver, NextRound | Outcome]:
+        """Only for a game that is still being made."""
+        result = self.round_result()
+        winner = result.winner
+        first, second = result.scores = self.scores = (self.scores[0] + (winner == 0), self.scores[1] + (winner == 1))
+        self.moves += END_OF_ROUND
+        if self.terms.rounds == 1:
+            self.outcome = Outcome(winner, Reason.FULL if winner is None else Reason.LINE)
+        elif self.round == self.terms.rounds:
+            self.outcome = Outcome(None if first == second else int(second > first), Reason.SCORE)
+        else:
+            self.round += 1
+            self.board = _empty_board(self.terms.rules)
+            self.mover = self.x_seat = x_seat_after(self.moves, self.opener)
+        return result, self.outcome or NextRound()
+
+
+def not_your_turn() -> Refused:
+    return Refused("turn", "It is not your move. Wait for your opponent.")
+
+
+def new_id(now: float, rng: Random) -> str:
+    """A version 7 UUID. Ids that grow with time keep inserts at the end of an index, however large it is."""
+    bits = rng.getrandbits(74)
+    digits = f"{int(now * 1000):012x}7{bits >> 62:03x}{1 << 63 | bits & (1 << 62) - 1:x}"
+    return f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:]}"

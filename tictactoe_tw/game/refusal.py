@@ -1,0 +1,21 @@
+"""Saying no to a command."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Code = Literal[
+    "unknown", "syntax", "too-long", "state", "turn", "range", "occupied", "forbidden", "paused",
+    "name", "taken", "password", "auth", "not-found", "slow-down", "unavailable",
+]  # fmt: skip
+
+
+@dataclass(eq=False)
+class Refused(Exception):
+    """A command changed nothing. Raised where the check is, so that the advice stands next to its reason."""
+
+    code: Code
+    advice: str
+
+
+def unavailable() -> Refused:
+    return Refused("unavailable", "The server cannot reach its data. Try again in a moment.")

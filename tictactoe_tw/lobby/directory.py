@@ -1,0 +1,114 @@
+"""Where the games are."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Protocol
+
+from tictactoe_tw.core.events import LiveGame
+from tictactoe_tw.core.text import fold
+from tictactoe_tw.table.occupant import Occupant
+from tictactoe_tw.table.table import Table
+
+MAX_LISTED = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """A seat at a table, or with no ``seat``, a place to watch its game from."""
+
+    table: str
+    game: str
+    is_live: bool
+    """False at the rematch question."""
+    seat: int | None = None
+
+
+class Directory(Protocol):
+    """Knows every table from its opening to its close. A game is *public* while it is live and not in a room."""
+
+    async def seat_with_token(self, token_hash: str) -> Spot | None: ...
+
+    async def seats_of(self, account: int) -> list[Spot]: ...
+
+    async def live_game(self, id: str) -> Spot | None: ...
+
+    async def public_game_of(self, name: str) -> Spot | None:
+        """``name`` is folded. A bot's may be in many games, and gives the oldest."""
+
+    async def public_games(self) -> list[LiveGame]:
+        """The oldest ``MAX_LISTED``."""
+
+    async def lead(self, occupant: Occupant, spot: Spot) -> None:
+        """Bring someone who has no place to a spot that has just been found, displacing whoever has that seat."""
+
+
+class LocalDirectory:
+    """The tables of this node. The hall keeps it up to date."""
+
+    def __init__(self) -> None:
+        self.tables: dict[str, Table] = {}
+        self.live_games: dict[str, Table] = {}
+        self._by_token: dict[str, tuple[Table, int]] = {}
+        self._by_account: dict[int, tuple[Table, int]] = {}
+        self._by_name: dict[str, dict[Table, None]] = {}
+
+    def add(self, table: Table) -> None:
+        self.tables[table.id] = table
+        for seat in table.seats:
+            if seat.token_hash:
+                self._by_token[seat.token_hash] = table, seat.index
+            if seat.profile.account:
+                self._by_account[seat.profile.account] = table, seat.index
+        for name in _names(table):
+            self._by_name.setdefault(name, {})[table] = None
+
+    def remove(self, table: Table) -> None:
+        del self.tables[table.id]
+        self.live_games.pop(table.game.id, None)
+        for seat in table.seats:
+            self._by_token.pop(seat.token_hash or "", None)
+            if (account := seat.profile.account) and self._by_account.get(account) == (table, seat.index):
+                del self._by_account[account]
+        for name in _names(table):
+            del self._by_name[name][table]
+            if not self._by_name[name]:
+                del self._by_name[name]
+
+    async def seat_with_token(self, token_hash: str) -> Spot | None:
+        return _spot(*self._by_token[token_hash]) if token_hash in self._by_token else None
+
+    async def seats_of(self, account: int) -> list[Spot]:
+        return [_spot(*self._by_account[account])] if account in self._by_account else []
+
+    async def live_game(self, id: str) -> Spot | None:
+        return _spot(self.live_games[id]) if id in self.live_games else None
+
+    async def public_game_of(self, name: str) -> Spot | None:
+        return next(map(_spot, self._public(self._by_name.get(name, ()))), None)
+
+    async def public_games(self) -> list[LiveGame]:
+        found = []
+        for table in islice(self._public(self.live_games.values()), MAX_LISTED):
+            game = table.game
+            x, o = (table.seats[game.seat_of(mark)].profile.name for mark in "xo")
+            found.append(LiveGame(game.id, game.terms.rules, x, o))
+        return found
+
+    def has(self, spot: Spot) -> bool:
+        """Whether a spot, however long ago it was found, is here now."""
+        return spot.game in self.live_games if spot.seat is None else spot.table in self.tables
+
+    async def lead(self, occupant: Occupant, spot: Spot) -> None:
+        self.tables[spot.table].admit(occupant, spot.seat)
+
+    def _public(self, tables: Iterable[Table]) -> Iterable[Table]:
+        return (table for table in tables if not table.room and table.game.id in self.live_games)
+
+
+def _names(table: Table) -> set[str]:
+    return {fold(seat.profile.name) for seat in table.seats}
+
+
+def _spot(table: Table, seat: int | None = None) -> Spot:
+    return Spot(table.id, table.game.id, table.game.outcome is None, seat)

@@ -1,0 +1,125 @@
+"""The tables that this node runs."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from random import Random
+from typing import Protocol
+
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+
+from tictactoe_tw.core.records import SeatRecord, TableRecord, Writer
+from tictactoe_tw.core.settings import Settings
+from tictactoe_tw.core.timing import EndOfTurn
+from tictactoe_tw.game.game import Game, new_id
+from tictactoe_tw.lobby.directory import LocalDirectory
+from tictactoe_tw.table.journal import Journal
+from tictactoe_tw.table.occupant import Occupant
+from tictactoe_tw.table.pairing import Pairing
+from tictactoe_tw.table.seat import Away, Cause, hash_token, new_token
+from tictactoe_tw.table.table import Table
+
+log = Logger()
+
+
+class Bots(Protocol):
+    def has_room(self) -> bool: ...
+
+    def create(self, level: str) -> Occupant: ...
+
+
+class Hall:
+    """Opens a table for any pairing, and does not know who made it.
+
+    - A table is in ``directory`` from before its first write until it closes or is abandoned.
+    - ``--max-games`` is for those who make pairings to respect. A stored game is always restored.
+    """
+
+    def __init__(self, settings: Settings, clock: IReactorTime, rng: Random, writer: Writer, bots: Bots) -> None:
+        self.settings = settings
+        self.clock = clock
+        self.rng = rng
+        self.bots = bots
+        self.turn = EndOfTurn(clock)
+        self.journal = Journal(clock, self.turn, writer, self._outage_changed)
+        self.directory = LocalDirectory()
+        self.is_stopping = False
+        # The packages above replace these.
+        self.on_vacancy: Callable[[], None] = lambda: None
+        self.is_table_wanted: Callable[[], bool] = lambda: False
+        self.can_be_reached: Callable[[], bool] = lambda: True
+
+    @property
+    def takes_games(self) -> bool:
+        return not (self.journal.is_down or self.is_stopping)
+
+    @property
+    def has_free_table(self) -> bool:
+        return self.settings.max_games is None or len(self.directory.tables) < self.settings.max_games
+
+    def new_id(self) -> str:
+        return new_id(self.clock.seconds(), self.rng)
+
+    def open(self, pairing: Pairing) -> None:
+        entrants = pairing.entrants
+        tokens = [new_token(self.rng) if entrant.kind.can_resume else None for entrant in entrants]
+        a, b = (
+            SeatRecord(entrant.profile, entrant.kind, entrant.bot_level, hash_token(token) if token else None)
+            for entrant, token in zip(entrants, tokens, strict=True)
+        )
+        terms = pairing.terms if a.profile.account and b.profile.account else replace(pairing.terms, rated=False)
+        game = Game.begin(self.new_id(), terms, pairing.opener)
+        record = TableRecord(game.id, pairing.room, (a, b), game)
+        table = Table(self, record, [Away(Cause.UNAWARE, pairing.wait) for _ in entrants])
+        self.directory.add(table)
+        for seat, entrant, token in zip(table.seats, entrants, tokens, strict=True):
+            seat.untold_token = token
+            if entrant.occupant:
+                seat.take(entrant.occupant)
+        table.open(record)
+
+    def restore(self, record: TableRecord, app_grace: float = 0) -> None:
+        """``app_grace`` is for an app whose connection may have outlived the table, on another node."""
+        seconds = [self.settings.restart_grace if seat.kind.can_resume else app_grace for seat in record.seats]
+        table = Table(self, record, [Away(Cause.SERVER, each) for each in seconds])
+        self.directory.add(table)
+        for seat, stored in zip(table.seats, record.seats, strict=True):
+            if stored.bot_level:
+                seat.take(self.bots.create(stored.bot_level))
+        table.restore()
+
+    def stop(self) -> None:
+        self.is_stopping = True
+        self.abandon_tables()
+
+    def abandon_tables(self) -> None:
+        for table in list(self.directory.tables.values()):
+            for occupant in table.abandon():
+                if occupant.kind.lives_at_table:
+                    occupant.disconnect()
+            self._remove(table)
+
+    # What a table calls
+
+    def game_began(self, table: Table) -> None:
+        self.directory.live_games[table.game.id] = table
+
+    def game_ended(self, table: Table) -> None:
+        del self.directory.live_games[table.game.id]
+
+    def table_closed(self, table: Table) -> None:
+        self._remove(table)
+        self.on_vacancy()
+
+    def _remove(self, table: Table) -> None:
+        self.directory.remove(table)
+        for seat in table.seats:
+            del seat.table  # Without the cycle, the memory is freed now and not at some later full collection.
+
+    def _outage_changed(self) -> None:
+        for table in list(self.directory.tables.values()):
+            try:
+                table.outage_changed()
+            except Exception:
+                log.failure("A table failed to pause or to go on")
+        self.on_vacancy()

@@ -1,0 +1,131 @@
+"""Brings players to tables: by the queue, by a token, by their account, or as spectators."""
+
+from typing import assert_never
+
+from tictactoe_tw.core import commands, events
+from tictactoe_tw.core.events import Farewell
+from tictactoe_tw.core.kind import Kind
+from tictactoe_tw.core.records import Profile
+from tictactoe_tw.core.text import fold
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.game.terms import Wish
+from tictactoe_tw.lobby.account_commands import AccountCommands, account_is_gone
+from tictactoe_tw.lobby.accounts import Accounts
+from tictactoe_tw.lobby.directory import Directory
+from tictactoe_tw.lobby.hall import Hall
+from tictactoe_tw.lobby.matchmaker import InQueue, Matchmaker, require_free_to_join
+from tictactoe_tw.lobby.player import Player
+from tictactoe_tw.lobby.presence import Presence
+from tictactoe_tw.lobby.queue import QueueBackend
+from tictactoe_tw.lobby.record_commands import RecordCommands
+from tictactoe_tw.table.occupant import Activity, Peer
+from tictactoe_tw.table.seat import hash_token
+
+
+class Lobby:
+    """Answers every command that is not for a table.
+
+    - It is the same for one node and for a cluster. Only the queue's backend and the directory differ.
+    - Whatever has waited checks again where the player is, since they may have been paired or cut off meanwhile.
+    """
+
+    def __init__(self, hall: Hall, accounts: Accounts, queue: QueueBackend, directory: Directory) -> None:
+        self.presence = Presence(hall.rng)
+        self.matchmaker = Matchmaker(hall, queue)
+        self._hall = hall
+        self._directory = directory
+        self._records = accounts.records
+        self._account_commands = AccountCommands(hall, accounts, self.presence)
+        self._record_commands = RecordCommands(accounts, hall.settings.rules)
+
+    def admit(self, peer: Peer, kind: Kind, address: str | None, profile: Profile | None) -> Player | None:
+        """None once the server is stopping."""
+        if self._hall.is_stopping:
+            return None
+        player = Player(self, peer, self.presence.unused_guest_name(), kind, address)
+        self.presence.add(player)
+        self.presence.identify(player, profile)
+        return player
+
+    def forget(self, player: Player) -> None:
+        self.presence.remove(player)
+
+    def stop(self) -> None:
+        """Tables go first: otherwise each closing connection would count against its player."""
+        self._hall.stop()
+        for player in self.presence:
+            player.dismiss(Farewell.RESTART)
+
+    async def obey(self, player: Player, command: commands.LobbyCommand) -> None:
+        match command:
+            case commands.Join(wish, bot_level):
+                await self._join(player, wish, bot_level)
+            case commands.Leave():
+                await self._leave(player)
+            case commands.ListGames():
+                live = await self._directory.public_games()
+                player.peer.send(events.Listing(live, await self.matchmaker.open_games()))
+            case commands.Watch(name_or_id):
+                await self._watch(player, fold(name_or_id))
+            case commands.Resume(token):
+                await self._resume(player, hash_token(token))
+            case commands.Stay(on):
+                player.stays = on
+                player.peer.send(events.Done("set"))
+            case _ if isinstance(command, commands.AccountCommand):
+                await self._account_commands.obey(player, command)
+                if isinstance(command, commands.Login):
+                    await self._reclaim_seat(player)
+            case _ if isinstance(command, commands.RecordCommand):
+                player.peer.send(await self._record_commands.answer(player, command))
+            case _:
+                assert_never(command)
+
+    async def _join(self, player: Player, wish: Wish, bot_level: str | None) -> None:
+        require_free_to_join(player, bot_level)
+        settings = self._hall.settings
+        if isinstance(player.place, InQueue):
+            kept = settings.shortest_wish(player.place.ticket.terms)
+            wish = Wish(wish.rules or kept.rules, wish.rounds or kept.rounds, wish.seconds or kept.seconds)
+        if player.profile.account:
+            # The school and the rating may have changed since the login, and the account may be gone.
+            profile = await self._records.profile(player.profile.account, wish.rules or settings.rules)
+            require_free_to_join(player, bot_level)
+            if profile is None:
+                raise account_is_gone()
+            player.profile = profile
+        await self.matchmaker.join(player, wish, bot_level)
+
+    async def _leave(self, player: Player) -> None:
+        if player.place:
+            await player.place.settle()
+        player.require(Activity.WAITING, Activity.WATCHING, Activity.ASKED_AGAIN)
+        player.peer.send(events.Done("leave"))
+        player.leave_place()
+        player.release()
+
+    async def _watch(self, player: Player, name_or_id: str) -> None:
+        player.require(Activity.IDLE, Activity.WATCHING)
+        spot = await self._directory.public_game_of(name_or_id) or await self._directory.live_game(name_or_id)
+        if spot is None:
+            raise Refused("not-found", "No such game is being played. Type LIST to see them.")
+        player.require(Activity.IDLE, Activity.WATCHING)
+        player.leave_place()
+        await self._directory.lead(player, spot)
+
+    async def _resume(self, player: Player, token_hash: str) -> None:
+        player.require(Activity.IDLE)
+        if spot := await self._directory.seat_with_token(token_hash):
+            player.require(Activity.IDLE)
+            await self._directory.lead(player, spot)
+        elif ending := await self._records.recent_ending(token_hash):
+            player.peer.send(events.GameEnded(ending))
+            player.release()
+        else:
+            raise Refused("not-found", "No game has that token. Type JOIN to start a new one.")
+
+    async def _reclaim_seat(self, player: Player) -> None:
+        """Give a player who has just logged in their account's game, if it has one going."""
+        for spot in await self._directory.seats_of(player.profile.account or 0):
+            if spot.is_live and not (player.place or player.is_gone):
+                await self._directory.lead(player, spot)

@@ -1,0 +1,225 @@
+"""Puts this node's players in the queue, and makes pairings of those who meet there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+
+from twisted.internet.defer import Deferred
+from twisted.internet.task import deferLater
+from twisted.logger import Logger
+
+from tictactoe_tw.core import events
+from tictactoe_tw.core.commands import Join, TableCommand
+from tictactoe_tw.game.refusal import Refused, unavailable
+from tictactoe_tw.game.terms import Wish
+from tictactoe_tw.lobby.hall import Hall
+from tictactoe_tw.lobby.queue import AccountBusy, Changes, News, QueueBackend, Request, Ticket
+from tictactoe_tw.rules.rule_sets import RULE_SETS
+from tictactoe_tw.table.occupant import Activity, Departure, Occupant
+from tictactoe_tw.table.pairing import Entrant, Pairing
+
+log = Logger()
+
+MAX_SUGGESTED = 10
+_TURNED_AWAY_SECONDS = 1
+"""A guest on another node who finds no table asks again well within this time."""
+
+
+class InQueue:
+    """A waiting player's place."""
+
+    activity = Activity.WAITING
+    seated_at = None
+
+    def __init__(self, player: Occupant, ticket: Ticket, bot_level: str | None, withdraw: Callable[[], None]) -> None:
+        self.player = player
+        self.ticket = ticket
+        self.bot_level = bot_level
+        self.offer: Deferred[None] | None = None
+        """While another node may be opening a table for this player. Fires when it has answered."""
+        self.next_offer_at = float("-inf")
+        self._withdraw = withdraw
+
+    @property
+    def is_busy(self) -> bool:
+        return self.offer is not None
+
+    def handle(self, command: TableCommand) -> bool:
+        return False
+
+    async def settle(self) -> None:
+        while self.offer:
+            await self.offer
+
+    def vacate(self, departure: Departure) -> None:
+        self._withdraw()
+
+
+def require_free_to_join(player: Occupant, bot_level: str | None) -> None:
+    player.require(Activity.IDLE, Activity.WATCHING, Activity.ASKED_AGAIN, *([Activity.WAITING] if bot_level else []))
+
+
+class Matchmaker:
+    """One of the producers of pairings.
+
+    - A player gives up their old place only once they have a ticket, so a refused ``JOIN`` changes nothing.
+    - All changes that come up during one exchange with the backend go together in the next. Nobody waits on a lock,
+      and no answer calls the next, so a crowd makes the batches larger and never the stack deeper.
+    - The news may be out of date. A pair is seated only if both are still in their places.
+    - A table opens on the host's node, and a pair's tickets are removed together.
+    """
+
+    def __init__(self, hall: Hall, backend: QueueBackend) -> None:
+        self.on_distant_host: Callable[[InQueue, Ticket], None] = lambda guest, host: None
+        """For a pair whose host is on another node."""
+        self._hall = hall
+        self._backend = backend
+        self._places: dict[int, InQueue] = {}
+        self._changes = Changes()
+        self._listeners: list[Deferred[News]] = []
+        self._news = News()
+        self._is_due = self._is_exchanging = False
+        self._turned_away_at = float("-inf")
+        hall.on_vacancy = self._seat_pairs
+        hall.is_table_wanted = self._is_table_wanted
+
+    async def join(self, player: Occupant, wish: Wish, bot_level: str | None) -> None:
+        try:
+            ticket = await self._request_ticket(player, wish, bot_level)
+        except AccountBusy:
+            if not self._backend.lag:
+                raise
+            await deferLater(self._hall.clock, self._backend.lag)
+            ticket = await self._request_ticket(player, wish, bot_level)
+        try:
+            if player.place:
+                await player.place.settle()
+            require_free_to_join(player, bot_level)
+        except BaseException:
+            self.remove(ticket.number)
+            raise
+        player.leave_place()
+        place = self._places[ticket.number] = InQueue(player, ticket, bot_level, partial(self.remove, ticket.number))
+        player.enter(place)
+        self._seat_pairs()
+        await place.settle()
+        if player.place is place:
+            others = [] if ticket.room else (other for other in self._news.open if other.terms != ticket.terms)
+            suggested = list(map(self._as_open_game, islice(others, MAX_SUGGESTED)))
+            player.peer.send(events.Waiting(ticket.terms, ticket.room, suggested, not self._hall.has_free_table))
+
+    async def open_games(self) -> list[events.OpenGame]:
+        return [self._as_open_game(ticket) for ticket in (await self._next_news()).open]
+
+    def refresh(self) -> None:
+        """Learn of what other nodes have changed, and try again what has failed."""
+        if self._places or self._changes.withdrawn:
+            self._exchange()
+
+    def remove(self, *numbers: int) -> None:
+        for number in numbers:
+            self._places.pop(number, None)
+        self._changes.withdrawn.update(numbers)
+        self._exchange()
+
+    def seat_distant_guest(self, host_number: int, guest_number: int, guest: Occupant) -> bool:
+        host = self._waiting(host_number)
+        if host is None or not self._hall.takes_games:
+            return False
+        if not self._hall.has_free_table:
+            self._turned_away_at = self._hall.clock.seconds()
+            return False
+        self._turned_away_at = float("-inf")
+        self._open_table(host, Entrant.of(guest), guest_number)
+        return True
+
+    # Exchanges with the backend
+
+    async def _request_ticket(self, player: Occupant, wish: Wish, bot_level: str | None) -> Ticket:
+        hall, place, profile = self._hall, player.place, player.profile
+        if not hall.takes_games:
+            raise unavailable()
+        if bot_level and not hall.bots.has_room():
+            raise Refused("slow-down", "The computer has too many games. Try again soon.")
+        ticket = Ticket(0, "", profile.name, profile.account, hall.settings.terms(wish), wish.room, bool(bot_level))
+        old_ticket = place.ticket.number if isinstance(place, InQueue) else None
+        index = len(self._changes.requests)
+        self._changes.requests.append(Request(ticket, wish, old_ticket, place.seated_at if place else None))
+        answer = (await self._next_news()).answers[index]
+        if isinstance(answer, Refused):
+            raise answer
+        return answer
+
+    def _next_news(self) -> Deferred[News]:
+        listener: Deferred[News] = Deferred()
+        self._listeners.append(listener)
+        self._exchange()
+        return listener
+
+    def _exchange(self) -> None:
+        self._is_due = True
+        if not self._is_exchanging:
+            self._is_exchanging = True
+            Deferred.fromCoroutine(self._exchange_while_due())
+
+    async def _exchange_while_due(self) -> None:
+        while self._is_due:
+            self._is_due = False
+            changes, self._changes = self._changes, Changes()
+            listeners, self._listeners = self._listeners, []
+            try:
+                self._news = news = await self._backend.exchange(changes)
+                while listeners:
+                    listeners.pop(0).callback(news)
+                self._seat_pairs()
+                self._replace_lost_tickets()
+            except Exception as error:
+                if not isinstance(error, Refused):
+                    log.failure("The queue failed")
+                self._changes.withdrawn |= changes.withdrawn
+                for listener in listeners:
+                    listener.errback(unavailable())
+        self._is_exchanging = False
+
+    def _replace_lost_tickets(self) -> None:
+        """They went with this node's lease, or with a pairing that this node never heard had been made."""
+        for place in filter(None, map(self._waiting, self._news.lost)):
+            if self._hall.takes_games:
+                place.player.leave_place()
+                place.player.handle(Join(Wish.for_exactly(place.ticket.terms, place.ticket.room), place.bot_level))
+
+    # Seating
+
+    def _seat_pairs(self) -> None:
+        hall = self._hall
+        for host_ticket, guest_ticket in self._news.pairs if hall.takes_games else ():
+            last = self._waiting((guest_ticket or host_ticket).number)
+            if last and host_ticket.node != last.ticket.node:
+                self.on_distant_host(last, host_ticket)
+            elif last and hall.has_free_table and (host := self._waiting(host_ticket.number)):
+                guest = hall.bots.create(host.bot_level) if host.bot_level else last.player
+                self._open_table(host, Entrant.of(guest, host.bot_level), last.ticket.number)
+
+    def _open_table(self, host: InQueue, guest: Entrant, guest_number: int) -> None:
+        ticket = host.ticket
+        for number in ticket.number, guest_number:
+            self._places.pop(number, None)
+        opener = self._hall.rng.randrange(2) if RULE_SETS[ticket.terms.rules].random_opener else 0
+        self._hall.open(Pairing((Entrant.of(host.player), guest), ticket.terms, opener, ticket.room))
+        # Until then, the tickets are what keeps their accounts from joining again.
+        self._backend.once_table_is_known(partial(self.remove, ticket.number, guest_number))
+
+    def _waiting(self, number: int) -> InQueue | None:
+        place = self._places.get(number)
+        return place if place and not place.is_busy else None
+
+    def _is_table_wanted(self) -> bool:
+        return not self._hall.has_free_table and (
+            self._hall.clock.seconds() - self._turned_away_at < _TURNED_AWAY_SECONDS
+            or any(self._waiting(host.number) for host, _ in self._news.pairs)
+        )
+
+    def _as_open_game(self, ticket: Ticket) -> events.OpenGame:
+        return events.OpenGame(ticket.terms, self._hall.settings.shortest_wish(ticket.terms), ticket.name)

@@ -1,0 +1,82 @@
+"""The occupant that has a connection to this node, and so can also use the lobby."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from twisted.internet.defer import Deferred
+from twisted.logger import Logger
+
+from tictactoe_tw.core import events
+from tictactoe_tw.core.commands import Command, LobbyCommand
+from tictactoe_tw.core.events import Farewell
+from tictactoe_tw.core.kind import Kind
+from tictactoe_tw.core.records import Profile
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.table.occupant import Occupant, Peer
+
+log = Logger()
+
+
+class Attendant(Protocol):
+    """The lobby, as a player sees it."""
+
+    async def obey(self, player: Player, command: LobbyCommand) -> None: ...
+
+    def forget(self, player: Player) -> None: ...
+
+
+class Player(Occupant):
+    """One connection.
+
+    - A lobby command may wait for the database. All later commands wait behind it, and it gets exactly one answer.
+    - ``guest_name`` is unique on this node and never changes, whoever logs in.
+    """
+
+    __slots__ = ("_attendant", "address", "guest_name", "stays")
+
+    def __init__(self, attendant: Attendant, peer: Peer, guest_name: str, kind: Kind, address: str | None) -> None:
+        """``address`` is what limits are counted against."""
+        super().__init__(peer, Profile(guest_name), kind)
+        self._attendant = attendant
+        self.guest_name = guest_name
+        self.address = address
+        self.stays = False
+
+    def _obey_elsewhere(self, command: Command) -> None:
+        if self.is_gone:
+            return
+        if isinstance(command, LobbyCommand):
+            self._is_working = True
+            Deferred.fromCoroutine(self._work(command))
+        else:
+            super()._obey_elsewhere(command)
+            self._go_if_done()
+
+    async def _work(self, command: LobbyCommand) -> None:
+        try:
+            await self._attendant.obey(self, command)
+        except Refused as refusal:
+            self.peer.send(refusal)
+        except Exception:
+            log.failure("{verb} failed", verb=type(command).__name__)
+            self.peer.send(Refused("unavailable", "The server failed at that. Try again."))
+        self._is_working = False
+        self._go_if_done()
+        self.catch_up()
+
+    def _go_if_done(self) -> None:
+        if self.place is None and not self.kind.uses_lobby:
+            self.disconnect()
+
+    def _released(self, declined: bool) -> None:
+        if not self.kind.uses_lobby:
+            self.disconnect()
+        elif declined and not self.stays:
+            self.dismiss(Farewell.DECLINED)
+        else:
+            self.peer.send(events.InLobby())
+
+    def _went(self) -> None:
+        self._attendant.forget(self)
+        super()._went()

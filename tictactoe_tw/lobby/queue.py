@@ -1,0 +1,196 @@
+"""The rules of the queue: who may wait, on which terms, and who meets whom. One node and a cluster both use these."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import count, islice
+from typing import Protocol
+
+from tictactoe_tw.core.text import fold
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.game.terms import Terms, Wish
+from tictactoe_tw.lobby.directory import MAX_LISTED, Directory, Spot
+
+PAIRS_AT_ONCE = 32
+"""For each node that would open their tables, so that a long queue is not worked through again at every change."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ticket:
+    number: int
+    """Rises in joining order."""
+    node: str
+    name: str
+    account: int | None
+    terms: Terms
+    room: str | None
+    against_bot: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    ticket: Ticket
+    """As it would be if nobody else had named the room. The queue gives it its number and its node."""
+    wish: Wish
+    giving_up_ticket: int | None = None
+    giving_up_table: str | None = None
+
+
+@dataclass(slots=True)
+class Changes:
+    withdrawn: set[int] = field(default_factory=set)
+    requests: list[Request] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class News:
+    answers: list[Ticket | Refused] = field(default_factory=list)
+    """One for each request."""
+    pairs: list[tuple[Ticket, Ticket | None]] = field(default_factory=list)
+    """Host and guest, where the guest is on this node. A ticket against a bot has no guest."""
+    open: list[Ticket] = field(default_factory=list)
+    """Those whom anyone may join."""
+    lost: Collection[int] = ()
+    """This node's tickets that have gone without its asking."""
+
+
+class AccountBusy(Refused):
+    def __init__(self) -> None:
+        super().__init__("state", "This account is already waiting or playing. Finish that first.")
+
+
+class Queue:
+    """The tickets of all who wait.
+
+    - Tickets for the same room and terms form a *group*, in joining order. Its first two are a pair, then the next two.
+    - What is in the queue depends only on which tickets were added and removed, so every node's copy gives the same
+      pairs.
+    """
+
+    def __init__(self) -> None:
+        self.tickets: dict[int, Ticket] = {}
+        self._groups: dict[tuple[str, Terms], list[Ticket]] = {}
+        self._unpaired: dict[str, dict[Terms, Ticket]] = {}
+        """The last of each odd group, by folded room. The public ones are under the empty name."""
+        self._pairs: dict[tuple[str, Terms] | int, list[Ticket]] = {}
+        """The groups of two or more, and by its number each ticket against a bot."""
+        self._by_account: dict[int, set[int]] = {}
+
+    def apply(
+        self, changes: Changes, seats: Mapping[int, list[Spot]], node: str, number: Callable[[Ticket], int]
+    ) -> News:
+        """``seats`` has those of the requests' accounts. ``number`` is called for each ticket that is admitted."""
+        for withdrawn in changes.withdrawn:
+            self.remove(withdrawn)
+        answers: list[Ticket | Refused] = []
+        for request in changes.requests:
+            try:
+                ticket = replace(self._admit(request, seats), node=node)
+            except Refused as refusal:
+                answers.append(refusal.with_traceback(None))
+            else:
+                answers.append(ticket := replace(ticket, number=number(ticket)))
+                self.add(ticket)
+        return News(answers, list(self._pairs_for(node)), list(islice(self._unpaired.get("", {}).values(), MAX_LISTED)))
+
+    def add(self, ticket: Ticket) -> None:
+        self.tickets[ticket.number] = ticket
+        if ticket.account:
+            self._by_account.setdefault(ticket.account, set()).add(ticket.number)
+        if ticket.against_bot:
+            self._pairs[ticket.number] = [ticket]
+        else:
+            self._groups.setdefault(key := _group_of(ticket), []).append(ticket)
+            self._review(key)
+
+    def remove(self, number: int) -> None:
+        if (ticket := self.tickets.pop(number, None)) is None:
+            return
+        if ticket.account:
+            self._by_account[ticket.account].remove(number)
+            if not self._by_account[ticket.account]:
+                del self._by_account[ticket.account]
+        if ticket.against_bot:
+            del self._pairs[number]
+        else:
+            key = _group_of(ticket)
+            self._groups[key] = [other for other in self._groups[key] if other is not ticket]
+            self._review(key)
+
+    def _admit(self, request: Request, seats: Mapping[int, list[Spot]]) -> Ticket:
+        ticket = request.ticket
+        if ticket.account and (
+            self._by_account.get(ticket.account, set()) - {request.giving_up_ticket}
+            or any(spot.is_live or spot.table != request.giving_up_table for spot in seats[ticket.account])
+        ):
+            raise AccountBusy
+        if ticket.room and (waiting := self._unpaired.get(fold(ticket.room))):
+            host = min(waiting.values(), key=lambda other: other.number)
+            if request.wish.over(host.terms) != host.terms:
+                raise Refused("state", "That room plays on other terms. Type only JOIN room=NAME.")
+            return replace(ticket, terms=host.terms, room=host.room)
+        return ticket
+
+    def _review(self, key: tuple[str, Terms]) -> None:
+        (room, terms), group = key, self._groups[key]
+        unpaired = self._unpaired.setdefault(room, {})
+        if len(group) % 2:
+            unpaired[terms] = group[-1]
+        else:
+            unpaired.pop(terms, None)
+        if len(group) > 1:
+            self._pairs[key] = group
+        else:
+            self._pairs.pop(key, None)
+        if not unpaired:
+            del self._unpaired[room]
+        if not group:
+            del self._groups[key]
+
+    def _pairs_for(self, node: str) -> Iterator[tuple[Ticket, Ticket | None]]:
+        """Those who have been a pair longest come first."""
+        ours = []
+        for group in self._pairs.values():
+            pairs = zip(group[::2], group[1::2] or group, strict=False)
+            ours += [(last.number, host, last) for host, last in pairs if last.node == node]
+        taken: Counter[str] = Counter()
+        for _, host, last in sorted(ours):
+            if taken[host.node] < PAIRS_AT_ONCE:
+                taken[host.node] += 1
+                yield host, None if last is host else last
+
+
+def _group_of(ticket: Ticket) -> tuple[str, Terms]:
+    return fold(ticket.room) if ticket.room else "", ticket.terms
+
+
+class QueueBackend(Protocol):
+    """Where the queue is kept. Only one exchange may be under way at a time."""
+
+    lag: float
+    """Seconds for which a place that was given up on another node may still count."""
+
+    async def exchange(self, changes: Changes) -> News:
+        """If this raises ``Refused``, no request has been granted."""
+
+    def once_table_is_known(self, job: Callable[[], None]) -> None:
+        """Run ``job`` once the table that has just opened would make its accounts busy."""
+
+
+class LocalQueue:
+    lag = 0.0
+
+    def __init__(self, directory: Directory) -> None:
+        self.queue = Queue()
+        self._directory = directory
+        self._numbers = count()
+
+    async def exchange(self, changes: Changes) -> News:
+        accounts = filter(None, (request.ticket.account for request in changes.requests))
+        seats = {account: await self._directory.seats_of(account) for account in accounts}
+        return self.queue.apply(changes, seats, "here", lambda _: next(self._numbers))
+
+    def once_table_is_known(self, job: Callable[[], None]) -> None:
+        job()

@@ -1,0 +1,54 @@
+"""What an empty seat leads to."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from tictactoe_tw.game.actions import CallOff, Lose
+from tictactoe_tw.game.outcome import Reason
+from tictactoe_tw.table.occupant import Departure
+from tictactoe_tw.table.seat import Away, Cause, Left, Present, Seat
+
+
+def absence_after(departure: Departure, grace: float, restart_grace: float) -> Away:
+    match departure:
+        case Departure.CHOSEN | Departure.DISCONNECTED:
+            return Away(Cause.DISCONNECTED, grace)
+        case Departure.UNAWARE:
+            return Away(Cause.UNAWARE, 0)
+        case Departure.STRANDED:
+            return Away(Cause.SERVER, restart_grace)
+        case Departure.STRANDED_FOR_GOOD:
+            return Away(Cause.SERVER, 0)
+        case _:
+            assert_never(departure)
+
+
+def seconds_to_return(seat: Seat) -> float:
+    match seat.state:
+        case Present():
+            return float("inf")
+        case Away(seconds_left=seconds):
+            return seconds
+        case Left():
+            return float("-inf")  # Ruled on before anything else.
+        case _:
+            assert_never(seat.state)
+
+
+def first_due(seats: Sequence[Seat]) -> Seat:
+    return min(seats, key=seconds_to_return)
+
+
+def ruling(late: Seat, other: Seat) -> Lose | CallOff:
+    """For a seat whose time to return has run out."""
+    if not isinstance(late.state, Away):
+        return CallOff(Reason.ABANDONED) if isinstance(other.state, Left) else Lose(Reason.FORFEIT)
+    match late.state.cause:
+        case Cause.SERVER:
+            return CallOff(Reason.RESTART)
+        case Cause.UNAWARE:
+            return CallOff(Reason.ABORTED)
+        case Cause.DISCONNECTED:
+            return Lose(Reason.FORFEIT) if isinstance(other.state, Present) else CallOff(Reason.ABANDONED)
+        case _:
+            assert_never(late.state.cause)

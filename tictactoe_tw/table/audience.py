@@ -1,0 +1,140 @@
+"""Who is told what at a table. Players always hear first."""
+
+from __future__ import annotations
+
+from tictactoe_tw.core import events
+from tictactoe_tw.core.commands import ShowBoard, TableCommand
+from tictactoe_tw.core.events import Occasion
+from tictactoe_tw.core.records import Ending, Rating
+from tictactoe_tw.game.actions import RoundOver
+from tictactoe_tw.game.game import Game
+from tictactoe_tw.game.outcome import Outcome, verdict_for
+from tictactoe_tw.table.occupant import Activity, Departure, Occupant
+from tictactoe_tw.table.seat import Seat, SeatedTable
+
+
+class Audience:
+    __slots__ = ("seats", "spectators")
+
+    def __init__(self, seats: tuple[Seat, ...]) -> None:
+        self.seats = seats
+        self.spectators: dict[Occupant, None] = {}
+
+    def tell_everyone(self, event: events.Event) -> None:
+        """All get the same object, one after another, so that a dialect encodes it once."""
+        for seat in self.seats:
+            if seat.occupant is not None:
+                seat.occupant.peer.send(event)
+        if self.spectators:
+            self._tell_spectators(event)
+
+    def tell_players(self, event: events.Event) -> None:
+        for seat in self.seats:
+            seat.send(event)
+
+    def game_began(self, game: Game) -> None:
+        for seat in self.seats:
+            if seat.untold_token:
+                _tell_token(seat)
+        self.tell_everyone(events.GameBegan(game.id, game.terms))
+        self.round_began(game)
+
+    def round_began(self, game: Game) -> None:
+        for seat in self.seats:
+            seat.send(self._round_from(seat, game))
+        if self.spectators:
+            self._tell_spectators(self._round_from_outside(game))
+        self.tell_everyone(events.Position(game.board, Occasion.NEW_ROUND))
+
+    def round_ended(self, result: RoundOver, rounds: int) -> None:
+        for seat in self.seats:
+            seat.send(round_ending(result, rounds, seat.index))
+
+    def game_ended(self, outcome: Outcome, ratings: tuple[Rating, Rating] | None) -> None:
+        for seat in self.seats:
+            seat.send(ending_for(seat, outcome, ratings))
+        if self.spectators:
+            self._tell_spectators(game_over(outcome, *(seat.profile.name for seat in self.seats)))
+            for spectator in self.clear_spectators():
+                spectator.release()
+
+    def show_player(self, seat: Seat, game: Game) -> None:
+        _tell_token(seat)
+        seat.send(events.GameBegan(game.id, game.terms))
+        seat.send(self._round_from(seat, game))
+        seat.send(events.Position(game.board, Occasion.ARRIVAL))
+
+    def add_spectator(self, table: SeatedTable, spectator: Occupant) -> None:
+        game, send = table.game, spectator.peer.send
+        self.spectators[spectator] = None
+        spectator.enter(Watching(table, self, spectator))
+        send(events.GameBegan(game.id, game.terms))
+        send(self._round_from_outside(game))
+        send(events.Position(game.board, Occasion.ARRIVAL))
+
+    def clear_spectators(self) -> list[Occupant]:
+        """Part them from the table without telling them."""
+        spectators = list(self.spectators)
+        self.spectators.clear()
+        for spectator in spectators:
+            spectator.enter(None)
+        return spectators
+
+    def _tell_spectators(self, event: events.Event) -> None:
+        for spectator in self.spectators:
+            spectator.peer.send(event)
+
+    def _round_from(self, seat: Seat, game: Game) -> events.RoundBegan:
+        mine, other = seat.index, 1 - seat.index
+        profiles = seat.profile, self.seats[other].profile
+        return events.RoundBegan(game.mark_of(mine), *profiles, game.round, game.scores[mine], game.scores[other])
+
+    def _round_from_outside(self, game: Game) -> events.RoundShown:
+        x, o = game.seat_of("x"), game.seat_of("o")
+        names = self.seats[x].profile.name, self.seats[o].profile.name
+        return events.RoundShown(*names, game.round, game.scores[x], game.scores[o])
+
+
+class Watching:
+    """A spectator's place."""
+
+    activity = Activity.WATCHING
+    is_busy = False
+    seated_at = None
+
+    def __init__(self, table: SeatedTable, audience: Audience, spectator: Occupant) -> None:
+        self.table = table
+        self._audience = audience
+        self._spectator = spectator
+
+    def handle(self, command: TableCommand) -> bool:
+        if isinstance(command, ShowBoard):
+            self._spectator.peer.send(events.Position(self.table.game.board, Occasion.REQUEST))
+            return True
+        return False
+
+    async def settle(self) -> None:
+        """No game begins for a spectator."""
+
+    def vacate(self, departure: Departure) -> None:
+        del self._audience.spectators[self._spectator]
+
+
+def _tell_token(seat: Seat) -> None:
+    if seat.untold_token and seat.occupant:
+        seat.send(events.Token(seat.untold_token))
+        seat.untold_token = None
+
+
+def round_ending(result: RoundOver, rounds: int, seat: int) -> events.RoundEnded:
+    verdict = verdict_for(seat, result.winner)
+    return events.RoundEnded(result.round, rounds, verdict, result.scores[seat], result.scores[1 - seat])
+
+
+def ending_for(seat: Seat, outcome: Outcome, ratings: tuple[Rating, Rating] | None) -> events.GameEnded:
+    rating = ratings[seat.index] if ratings else None
+    return events.GameEnded(Ending(outcome.verdict(seat.index), outcome.reason, rating))
+
+
+def game_over(outcome: Outcome, *names: str) -> events.GameOver:
+    return events.GameOver(None if outcome.winner is None else names[outcome.winner], outcome.reason)

@@ -1,0 +1,120 @@
+"""Group commit: what all tables want stored goes into one batch, and each hears when its write is safe."""
+
+from collections.abc import Callable
+
+from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+
+from tictactoe_tw.core.records import Batch, RatingsByGame, TableRecord, Writer
+from tictactoe_tw.core.timing import EndOfTurn
+from tictactoe_tw.game.game import Game
+
+log = Logger()
+
+OUTAGE_AFTER = 1.0
+"""Seconds that a commit may take, retries included, before the database counts as down."""
+FIRST_RETRY = 0.005
+SLOWEST_RETRY = 0.25
+
+Stored = Callable[[RatingsByGame], None]
+
+
+class Journal:
+    """Stores for all the tables of a node.
+
+    - One batch is in flight at a time. It is retried until it is written, and the next one gathers meanwhile.
+    - Nobody hears of a write in the call that asked for it, and everyone hears in the order in which they asked.
+    """
+
+    def __init__(self, clock: IReactorTime, turn: EndOfTurn, writer: Writer, on_outage: Callable[[], None]) -> None:
+        """``on_outage`` is called when ``is_down`` has changed, either way."""
+        self._clock = clock
+        self._turn = turn
+        self._writer = writer
+        self._on_outage = on_outage
+        self._batch = Batch()
+        self._waiting: list[Stored] = []
+        self._in_flight = self._wanted = False
+        self._watchdog: IDelayedCall | None = None
+        self._trouble = ""
+        self.is_down = False
+
+    def open(self, table: TableRecord, stored: Stored) -> None:
+        self._batch.opened.append(table)
+        self._wait(stored)
+
+    def rematch(self, table_id: str, game: Game, stored: Stored) -> None:
+        self._batch.rematches.append((table_id, game))
+        self._wait(stored)
+
+    def step(self, table_id: str, game: Game, stored: Stored) -> None:
+        """Store a move, an outcome or both."""
+        self._batch.steps.append((table_id, game))
+        self._wait(stored)
+
+    def close(self, table_id: str) -> None:
+        self._batch.closed.append(table_id)
+        self.pulse()
+
+    def pulse(self) -> None:
+        """Commit even with nothing to write, which is how an idle server learns that its database is gone."""
+        if not self._wanted:
+            self._wanted = True
+            if not self._in_flight:
+                self._turn.add(self._commit)
+
+    def flushed(self) -> Deferred[None]:
+        """Fires once all that has been asked for so far is stored."""
+        done: Deferred[None] = Deferred()
+        self._wait(lambda _: None if done.called else done.callback(None))
+        return done
+
+    def discard(self) -> None:
+        """Forget the writes that have not set out yet, because their tables are no longer this server's."""
+        self._batch = Batch()
+
+    def _wait(self, stored: Stored) -> None:
+        self._waiting.append(stored)
+        if not self._wanted:
+            self.pulse()
+
+    def _commit(self) -> None:
+        batch, waiting = self._batch, self._waiting
+        self._batch, self._waiting = Batch(), []
+        self._in_flight, self._wanted = True, False
+        self._attempt(batch, waiting, FIRST_RETRY)
+        if self._in_flight and not self.is_down:
+            self._watchdog = self._clock.callLater(OUTAGE_AFTER, self._declare_outage)
+
+    def _attempt(self, batch: Batch, waiting: list[Stored], delay: float) -> None:
+        def retry(failure: Failure) -> None:
+            self._trouble = failure.getErrorMessage().partition("\n")[0]
+            self._clock.callLater(delay, self._attempt, batch, waiting, min(2 * delay, SLOWEST_RETRY))
+
+        maybeDeferred(self._writer.write, batch).addCallbacks(self._committed, retry, callbackArgs=(waiting,))
+
+    def _declare_outage(self) -> None:
+        self._watchdog = None
+        self.is_down = True
+        log.warn("Games are paused: the database takes no writes ({why})", why=self._trouble or "no answer")
+        self._on_outage()
+
+    def _committed(self, ratings: RatingsByGame, waiting: list[Stored]) -> None:
+        self._trouble = ""
+        if self._watchdog is not None:
+            self._watchdog.cancel()
+            self._watchdog = None
+        if self.is_down:
+            self.is_down = False
+            log.info("Games go on: the database takes writes again")
+            waiting.insert(0, lambda _: self._on_outage())
+        for stored in waiting:
+            try:
+                stored(ratings)
+            except Exception:
+                log.failure("A table failed to announce what was stored")
+        self._in_flight = False
+        if self._wanted:
+            self._turn.add(self._commit)

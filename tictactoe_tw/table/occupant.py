@@ -1,0 +1,176 @@
+"""Whoever can sit at a table or look on: a person, an app, a bot, or a player on another node."""
+
+from enum import Enum
+from typing import Protocol
+
+from tictactoe_tw.core import events
+from tictactoe_tw.core.commands import Command, EndOfInput, Move, Quit, Reply, TableCommand
+from tictactoe_tw.core.events import Farewell
+from tictactoe_tw.core.kind import Kind
+from tictactoe_tw.core.records import Profile
+from tictactoe_tw.game.refusal import Refused
+
+MAX_BACKLOG = 1000
+
+
+class Peer(Protocol):
+    """Where an occupant's events go. Neither method may block, raise or call back."""
+
+    def send(self, event: events.Event) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Activity(Enum):
+    """Each value is the advice for a command that does not fit."""
+
+    IDLE = "You are not in a game. Type JOIN to play."
+    WAITING = "You are waiting for a game. Wait on, or type LEAVE."
+    WATCHING = "You are only watching. Type LEAVE to stop, or JOIN to play."
+    PLAYING = "You are in a game. Play on, or type RESIGN."
+    ASKED_AGAIN = "The game is over. Type AGAIN y, AGAIN n or LEAVE."
+
+
+class Departure(Enum):
+    CHOSEN = "chosen"
+    DISCONNECTED = "disconnected"
+    UNAWARE = "unaware"
+    """Gone before they could hear of the game."""
+    STRANDED = "stranded"
+    """Cut off by a failure of the server, which must not cost them the game."""
+    STRANDED_FOR_GOOD = "stranded for good"
+    """The same, for someone who has no way to come back."""
+
+
+class Place(Protocol):
+    """Where an occupant can be other than in the lobby: in the queue, in a seat, or looking on."""
+
+    @property
+    def activity(self) -> Activity: ...
+
+    @property
+    def is_busy(self) -> bool:
+        """The occupant's commands must wait. The place calls ``catch_up`` when that is over."""
+
+    @property
+    def seated_at(self) -> str | None:
+        """The id of the table, if this is a seat."""
+
+    def handle(self, command: TableCommand) -> bool:
+        """Answer the command, or return False if it means nothing here."""
+
+    async def settle(self) -> None:
+        """Wait until no other node can still begin a game for the occupant, who means to leave."""
+
+    def vacate(self, departure: Departure) -> None: ...
+
+
+class Occupant:
+    """Gives commands and hears events.
+
+    - It is in at most one place, and that place holds it exactly as long as ``place`` says so.
+    - Commands are answered in the order they came. While one is being answered, the others wait in ``backlog``.
+    - Once it is gone it has no place, and obeys nothing more.
+    """
+
+    __slots__ = (
+        "_is_catching_up", "_is_working", "backlog", "is_gone", "is_quitting", "is_watching", "kind", "peer", "place",
+        "profile",
+    )  # fmt: skip
+
+    def __init__(self, peer: Peer, profile: Profile, kind: Kind) -> None:
+        self.peer = peer
+        self.profile = profile
+        self.kind = kind
+        self.place: Place | None = None
+        self.backlog: list[Command] = []
+        self.is_gone = self.is_watching = False
+        self.is_quitting = False
+        """Stays only to hear the result."""
+        self._is_working = self._is_catching_up = False
+
+    @property
+    def activity(self) -> Activity:
+        return self.place.activity if self.place else Activity.IDLE
+
+    def require(self, *allowed: Activity) -> None:
+        if self.is_gone or self.activity not in allowed:
+            raise Refused("state", self.activity.value)
+
+    # What the peer calls
+
+    def handle(self, command: Command) -> None:
+        """Obey now, or once everything before this command has been answered."""
+        place = self.place
+        if self.backlog or self._is_working or (place is not None and place.is_busy):
+            self.backlog.append(command)
+            if len(self.backlog) > MAX_BACKLOG:
+                self.dismiss(Farewell.FLOOD)
+        elif not (place is not None and isinstance(command, TableCommand) and place.handle(command)):
+            self._obey_elsewhere(command)
+
+    def disconnect(self, departure: Departure = Departure.DISCONNECTED) -> None:
+        if not self.is_gone:
+            self.is_gone = True
+            self.backlog.clear()
+            self.leave_place(departure)
+            self._went()
+
+    def dismiss(self, reason: Farewell) -> None:
+        if not self.is_gone:
+            self.peer.send(events.Bye(reason))
+            self.disconnect()
+
+    # What a place calls
+
+    def enter(self, place: Place | None) -> None:
+        self.place = place
+        self.is_watching = place is not None and place.activity is Activity.WATCHING
+
+    def leave_place(self, departure: Departure = Departure.CHOSEN) -> None:
+        if place := self.place:
+            self.enter(None)
+            place.vacate(departure)
+
+    def release(self, declined: bool = False) -> None:
+        """The place has ended. ``declined`` says that it was a rematch that did not come about."""
+        self.enter(None)
+        if self.is_quitting:
+            self.dismiss(Farewell.QUIT)
+        else:
+            self._released(declined)
+
+    def catch_up(self) -> None:
+        if not self.backlog or self._is_catching_up:
+            return
+        self._is_catching_up = True
+        try:
+            while self.backlog and not self._is_working and not ((place := self.place) and place.is_busy):
+                command = self.backlog.pop(0)
+                if not (place and isinstance(command, TableCommand) and place.handle(command)):
+                    self._obey_elsewhere(command)
+        finally:
+            self._is_catching_up = False
+
+    def may_have_moved(self) -> bool:
+        """Whether a move that was sent in time may still be held up by the server."""
+        return any(isinstance(command, Move) for command in self.backlog)
+
+    # What differs between occupants
+
+    def _obey_elsewhere(self, command: Command) -> None:
+        """For a command that no place has taken."""
+        if isinstance(command, Reply):
+            self.peer.send(command.event)
+        elif isinstance(command, Quit):
+            self.dismiss(Farewell.QUIT)
+        elif isinstance(command, EndOfInput):
+            self.disconnect()
+        else:
+            self.peer.send(Refused("state", self.activity.value))
+
+    def _released(self, declined: bool) -> None:
+        self.disconnect()
+
+    def _went(self) -> None:
+        self.peer.close()

@@ -1,0 +1,142 @@
+"""The places at a table. A seat outlives connections: coming back is putting a new occupant in it."""
+
+from __future__ import annotations
+
+import hashlib
+from base64 import b32encode
+from dataclasses import dataclass
+from enum import Enum, auto
+from random import Random
+from typing import Protocol
+
+from tictactoe_tw.core import events
+from tictactoe_tw.core.commands import Move, TableCommand
+from tictactoe_tw.core.records import SeatRecord
+from tictactoe_tw.game.game import Game
+from tictactoe_tw.table.occupant import Activity, Departure, Occupant
+
+
+def new_token(rng: Random) -> str:
+    return b32encode(rng.randbytes(10)).decode().lower()
+
+
+def hash_token(token: str) -> str:
+    return hashlib.sha256(token.lower().encode()).hexdigest()[:32]
+
+
+class Cause(Enum):
+    """Why a seat is empty, which decides what happens if it stays so."""
+
+    DISCONNECTED = auto()
+    SERVER = auto()
+    UNAWARE = auto()
+    """Its player has not heard of the game."""
+
+
+@dataclass(slots=True)
+class Present:
+    occupant: Occupant
+
+
+@dataclass(slots=True)
+class Away:
+    cause: Cause
+    seconds_left: float
+
+
+@dataclass(slots=True)
+class Left:
+    """The player has quit, and forfeits as soon as that can be stored. Coming back only lets them hear it."""
+
+    occupant: Occupant | None
+
+
+class SeatedTable(Protocol):
+    """A table, as its seats see it."""
+
+    id: str
+    game: Game
+    is_busy: bool
+
+    def handle(self, seat: Seat, command: TableCommand) -> bool: ...
+
+    def withdraw_vote(self, seat: Seat) -> None: ...
+
+    def detach(self, seat: Seat, departure: Departure) -> None: ...
+
+
+class Seat:
+    """One player's side of a table, through all its games. Only the table changes it.
+
+    - ``occupant`` is the occupant in ``state``, and its ``place`` is this seat.
+    - ``grace`` only shrinks during a game, and only by absences that are the player's own.
+    """
+
+    __slots__ = (
+        "grace", "held_move", "index", "kind", "occupant", "profile", "state", "table", "token_hash", "untold_token",
+        "wants_rematch",
+    )  # fmt: skip
+
+    def __init__(self, table: SeatedTable, index: int, record: SeatRecord, state: Away) -> None:
+        self.table = table
+        self.index = index
+        self.profile = record.profile
+        self.kind = record.kind
+        self.token_hash = record.token_hash
+        self.untold_token: str | None = None
+        self.state: Present | Away | Left = state
+        self.occupant: Occupant | None = None
+        self.grace = 0.0
+        self.held_move: Move | None = None
+        self.wants_rematch = False
+
+    # As a place
+
+    @property
+    def activity(self) -> Activity:
+        return Activity.ASKED_AGAIN if self.table.game.outcome else Activity.PLAYING
+
+    @property
+    def is_busy(self) -> bool:
+        return self.table.is_busy
+
+    @property
+    def seated_at(self) -> str:
+        return self.table.id
+
+    def handle(self, command: TableCommand) -> bool:
+        return self.table.handle(self, command)
+
+    async def settle(self) -> None:
+        """The table is on this node."""
+
+    def vacate(self, departure: Departure) -> None:
+        self.table.detach(self, departure)
+
+    # For the table
+
+    def send(self, event: events.Event) -> None:
+        if self.occupant is not None:
+            self.occupant.peer.send(event)
+
+    def take(self, occupant: Occupant) -> None:
+        self.state = Left(occupant) if isinstance(self.state, Left) else Present(occupant)
+        self.occupant = occupant
+        occupant.enter(self)
+
+    def quit(self) -> None:
+        self.state = Left(self.occupant)
+
+    def empty(self, absence: Away | None = None) -> Occupant | None:
+        """Part the seat and its occupant without telling either. By default, the absence is the player's own."""
+        occupant, self.occupant = self.occupant, None
+        self.state = Left(None) if isinstance(self.state, Left) else absence or Away(Cause.DISCONNECTED, self.grace)
+        if occupant:
+            occupant.enter(None)
+        return occupant
+
+    def charge_absence(self, seconds: float) -> None:
+        if isinstance(away := self.state, Away):
+            away.seconds_left -= seconds
+            if away.cause is Cause.DISCONNECTED:
+                self.grace = away.seconds_left

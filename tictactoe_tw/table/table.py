@@ -1,0 +1,393 @@
+"""The state machine of one pairing, from its first game to the moment its players part."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import Protocol, assert_never
+
+from twisted.internet.interfaces import IReactorTime
+
+from tictactoe_tw.core import events
+from tictactoe_tw.core.commands import Again, Move, Quit, Resign, Say, ShowBoard, TableCommand
+from tictactoe_tw.core.events import Farewell, Occasion
+from tictactoe_tw.core.records import Rating, RatingsByGame, TableRecord
+from tictactoe_tw.core.settings import Settings
+from tictactoe_tw.core.timing import Countdown
+from tictactoe_tw.game.actions import Action, Lose, Moved, NextRound, RoundOver
+from tictactoe_tw.game.game import Step, not_your_turn
+from tictactoe_tw.game.outcome import Outcome, Reason
+from tictactoe_tw.game.refusal import Refused, unavailable
+from tictactoe_tw.table import absence
+from tictactoe_tw.table.audience import Audience, ending_for
+from tictactoe_tw.table.journal import Journal
+from tictactoe_tw.table.occupant import Departure, Occupant
+from tictactoe_tw.table.seat import Away, Cause, Present, Seat
+
+_SECOND_LOOK = 0.1
+
+
+class Phase(Enum):
+    OPENING = auto()
+    STORING = auto()
+    HALTED = auto()
+    ASKING = auto()
+    AWAY = auto()
+    PLAYING = auto()
+    CLOSED = auto()
+
+
+OPENING, STORING, HALTED, ASKING, AWAY, PLAYING, CLOSED = Phase
+
+
+class Host(Protocol):
+    """What a table needs from the node that it runs on, and reports to it."""
+
+    settings: Settings
+    clock: IReactorTime
+    journal: Journal
+
+    def new_id(self) -> str: ...
+
+    def is_table_wanted(self) -> bool:
+        """Whether another pair needs the table, so that there is no rematch."""
+
+    def can_be_reached(self) -> bool:
+        """Whether a player who has tried to come back would have got here."""
+
+    def game_began(self, table: Table) -> None: ...
+
+    def game_ended(self, table: Table) -> None: ...
+
+    def table_closed(self, table: Table) -> None: ...
+
+
+class Table:
+    """Runs a game between two seats.
+
+    - It shows only what is stored. It hands the next game to the journal and enters STORING (OPENING, for a new game),
+      where no clock runs and its players' commands wait. When the journal answers, it announces what happened.
+    - So there is one write at a time, and of two endings in one instant only the first exists.
+    - Otherwise the phase follows from the facts. ``_proceed`` picks it, and starts the one timer that belongs to it:
+
+      =======  ========================  ==================================================
+      HALTED   the database is down      none
+      ASKING   the game has an outcome   ``--again-time``, then the table closes
+      AWAY     a player is not present   that seat's time to return, then ``absence.ruling``
+      PLAYING  otherwise                 the game's clock, then a timeout
+      =======  ========================  ==================================================
+    """
+
+    __slots__ = (
+        "_countdown", "_host", "_journal", "_phase", "_ratings", "_seconds_to_answer", "_step", "audience", "game",
+        "id", "is_busy", "room", "seats",
+    )  # fmt: skip
+
+    def __init__(self, host: Host, record: TableRecord, absences: Sequence[Away]) -> None:
+        """The seats begin empty. Call ``open`` or ``restore`` once those who are here have taken them."""
+        self.id, self.room, self.game = record.id, record.room, record.game
+        self.seats = tuple(Seat(self, index, record.seats[index], absences[index]) for index in (0, 1))
+        self.audience = Audience(self.seats)
+        self.is_busy = False
+        self._host = host
+        self._journal = host.journal
+        self._countdown = Countdown(host.clock, self._time_is_up)
+        self._phase = HALTED
+        self._step: Step = (record.game, ())
+        """In STORING, the step that is being stored."""
+        self._ratings: tuple[Rating, Rating] | None = None
+        self._seconds_to_answer = 0.0
+        self._prepare_seats()
+
+    def open(self, record: TableRecord) -> None:
+        self._await_storage(OPENING)
+        self._journal.open(record, self._game_stored)
+
+    def restore(self) -> None:
+        """Carry on a stored game."""
+        for seat in self.seats:
+            self.audience.show_player(seat, self.game)
+        self._host.game_began(self)
+        self._proceed()
+
+    # Coming and going
+
+    def admit(self, occupant: Occupant, seat: int | None) -> None:
+        """To a seat, whoever has it now, or with None as a spectator."""
+        if seat is None:
+            self.audience.add_spectator(self, occupant)
+        else:
+            self._attach(self.seats[seat], occupant)
+
+    def _attach(self, seat: Seat, occupant: Occupant) -> None:
+        is_return = isinstance(seat.state, Away)
+        if is_return:
+            self._stop_clock()
+        elif replaced := seat.empty():
+            replaced.dismiss(Farewell.REPLACED)
+        if self.game.outcome:
+            occupant.peer.send(ending_for(seat, self.game.outcome, self._ratings))
+            occupant.release()
+            self._close(declined=True)
+            return
+        if is_return:
+            self.seats[1 - seat.index].send(events.Back())
+        if occupant.kind is not seat.kind:  # Someone has logged in and taken over from their app.
+            seat.kind, seat.grace = occupant.kind, self._host.settings.grace
+        seat.take(occupant)
+        if self._phase is not OPENING:
+            self.audience.show_player(seat, self.game)
+        if is_return and not self._is_writing():
+            self._proceed()
+        else:
+            self._prompt(seat)
+
+    def detach(self, seat: Seat, departure: Departure) -> None:
+        self._stop_clock()
+        if self._phase is OPENING and self.game.id == self.id and departure is Departure.DISCONNECTED:
+            departure = Departure.UNAWARE
+        seat.empty(absence.absence_after(departure, seat.grace, self._host.settings.restart_grace))
+        seat.held_move = None
+        if self.game.outcome:
+            self._close(declined=departure is Departure.DISCONNECTED)
+            return
+        if departure is Departure.STRANDED:
+            self.game = self.game.with_time_given_back()
+        if self._phase is not HALTED and not self._is_writing():
+            self._proceed()
+
+    def outage_changed(self) -> None:
+        if self._is_writing():
+            # Commands must not queue up for as long as the database is away.
+            self.is_busy = not self._journal.is_down
+            for seat in self.seats:
+                self._prompt(seat)
+            _let_catch_up([seat.occupant for seat in self.seats])
+        elif self._phase is not CLOSED:
+            self._stop_clock()
+            self._proceed()
+
+    def abandon(self) -> list[Occupant]:
+        """Stop without a word or an outcome, and return who was here. The stored game goes on later, or elsewhere."""
+        self._phase = CLOSED
+        self._countdown.close()
+        return [*filter(None, [seat.empty() for seat in self.seats]), *self.audience.clear_spectators()]
+
+    # Commands
+
+    def handle(self, seat: Seat, command: TableCommand) -> bool:
+        is_on = self.game.outcome is None
+        if isinstance(command, Move) and is_on:
+            if self._phase is PLAYING:
+                self._act(seat, command)
+            else:
+                self._move_in_a_pause(seat, command)
+        elif isinstance(command, Again) and not is_on:
+            self._vote(seat, command.agrees)
+        elif isinstance(command, Resign) and is_on:
+            if self._journal.is_down:
+                seat.send(Refused("paused", "The game is paused. Resign when it goes on."))
+            else:
+                self._act(seat, command)
+        elif isinstance(command, Quit) and is_on and seat.occupant:
+            seat.quit()
+            if self._journal.is_down:
+                return False  # They go without hearing the result.
+            seat.occupant.is_quitting = True
+            self._stop_clock()
+            self._proceed()
+        elif isinstance(command, Say):
+            self.audience.tell_players(events.Chat(seat.profile.name, command.text))
+        elif isinstance(command, ShowBoard) and self._phase is not OPENING:
+            seat.send(events.Position(self.game.board, Occasion.REQUEST))
+        else:
+            return False
+        return True
+
+    def withdraw_vote(self, seat: Seat) -> None:
+        seat.wants_rematch = False
+
+    def unannounced_move(self, seat: Seat) -> Move | None:
+        if self._phase is STORING and seat.index == self.game.mover:
+            for happening in self._step[1]:
+                if isinstance(happening, Moved) and happening.board.last_move:
+                    return Move(*happening.board.last_move)
+        return seat.held_move
+
+    def _move_in_a_pause(self, seat: Seat, move: Move) -> None:
+        if seat.kind.can_repeat_move or self.unannounced_move(seat):
+            seat.send(Refused("paused", "The game is paused. Move when it says that it is your turn."))
+        elif seat.index != self.game.mover:
+            seat.send(not_your_turn())
+        else:
+            seat.held_move = move
+
+    def _vote(self, seat: Seat, agrees: bool) -> None:
+        if not agrees:
+            self._close(declined=True)
+        elif self._journal.is_down:
+            seat.send(unavailable())
+        elif not self.seats[1 - seat.index].wants_rematch:
+            seat.wants_rematch = True
+            seat.send(events.Done("again"))
+        else:
+            self.game = self.game.rematch(self._host.new_id())
+            self._prepare_seats()
+            self._await_storage(OPENING)
+            self._journal.rematch(self.id, self.game, self._game_stored)
+
+    def _prepare_seats(self) -> None:
+        for seat in self.seats:
+            seat.wants_rematch = False
+            seat.grace = self._host.settings.grace if seat.kind.can_resume else 0
+
+    # Storing, then announcing
+
+    def _act(self, seat: Seat, action: Action) -> None:
+        try:
+            step = self.game.apply(seat.index, action, self._countdown.elapsed() if self._phase is PLAYING else 0)
+        except Refused as refusal:
+            seat.send(refusal.with_traceback(None))
+            if seat.index == self.game.mover:
+                self._prompt(seat)
+        else:
+            self._step = step
+            self._await_storage(STORING)
+            self._journal.step(self.id, step[0], self._step_stored)
+
+    def _await_storage(self, phase: Phase) -> None:
+        self._phase = phase
+        self.is_busy = not self._journal.is_down
+        self._countdown.stop()
+
+    def _is_writing(self) -> bool:
+        return self._phase is STORING or self._phase is OPENING
+
+    def _game_stored(self, _: RatingsByGame) -> None:
+        if self._phase is OPENING:
+            self.is_busy = False
+            self._host.game_began(self)
+            self.audience.game_began(self.game)
+            self._proceed()
+            _let_catch_up([seat.occupant for seat in self.seats])
+
+    def _step_stored(self, ratings: RatingsByGame) -> None:
+        if self._phase is not STORING:
+            return
+        first, second = self.seats[0].occupant, self.seats[1].occupant
+        self.game, happenings = self._step
+        self.is_busy = False
+        for happening in happenings:
+            if isinstance(happening, Moved):
+                self.audience.tell_everyone(happening)
+            else:
+                self._announce(happening, ratings)
+        if self._phase is not CLOSED:
+            self._proceed()
+        if (first and first.backlog) or (second and second.backlog):
+            _let_catch_up([first, second])
+
+    def _announce(self, happening: RoundOver | NextRound | Outcome, ratings: RatingsByGame) -> None:
+        match happening:
+            case RoundOver():
+                self.audience.round_ended(happening, self.game.terms.rounds)
+            case NextRound():
+                self.audience.round_began(self.game)
+            case Outcome(reason=reason):
+                self._ratings = ratings.get(self.game.id)
+                self._host.game_ended(self)
+                self.audience.game_ended(happening, self._ratings)
+                self._seconds_to_answer = self._host.settings.again_time
+                can_play_on = all(isinstance(seat.state, Present) and seat.kind.can_rematch for seat in self.seats)
+                if not can_play_on or reason.is_void or reason is Reason.FORFEIT or self._host.is_table_wanted():
+                    self._close(declined=False)
+            case _:
+                assert_never(happening)
+
+    def _close(self, declined: bool) -> None:
+        self._journal.close(self.id)
+        for occupant in self.abandon():
+            occupant.release(declined)
+        self._host.table_closed(self)
+
+    # The timer
+
+    def _stop_clock(self) -> None:
+        elapsed = self._countdown.elapsed()
+        self._countdown.stop()
+        if self._phase is PLAYING:
+            self.game = self.game.after(elapsed)
+        elif self._phase is ASKING:
+            self._seconds_to_answer = max(self._seconds_to_answer - elapsed, 0)
+        elif self._phase is AWAY:
+            for seat in self.seats:
+                seat.charge_absence(elapsed)
+
+    def _proceed(self) -> None:
+        game = self.game
+        mover, other = self.seats[game.mover], self.seats[1 - game.mover]
+        if self._journal.is_down:
+            self._phase = HALTED
+        elif game.outcome:
+            self._phase = ASKING
+            self._countdown.start(self._seconds_to_answer)
+        elif isinstance(mover.state, Present) and isinstance(other.state, Present):
+            self._phase = PLAYING
+            seconds = game.clock.left
+            self._countdown.start(seconds)
+            mover.state.occupant.peer.send(events.Turn(seconds))
+            other.state.occupant.peer.send(events.Hold(seconds, mover.profile.name))
+            if held_move := mover.held_move:
+                mover.held_move = None
+                self._act(mover, held_move)
+            return
+        else:
+            self._phase = AWAY
+            seconds = absence.seconds_to_return(absence.first_due(self.seats))
+            if seconds <= 0:
+                self._give_up_waiting()
+                return
+            self._countdown.start(seconds)
+        for seat in self.seats:
+            self._prompt(seat)
+
+    def _prompt(self, seat: Seat) -> None:
+        """Tell one player what the table is waiting for."""
+        elapsed = self._countdown.elapsed()
+        mover, other = self.seats[self.game.mover], self.seats[1 - seat.index]
+        if self._journal.is_down:
+            seat.send(events.Paused())
+        elif self._phase is ASKING:
+            seat.send(events.AskAgain(self._seconds_to_answer - elapsed))
+        elif self._phase is AWAY and isinstance(other.state, Away):
+            seat.send(events.Away(other.state.seconds_left - elapsed))
+        elif self._phase is PLAYING:
+            left = self.game.clock.after(elapsed).left
+            seat.send(events.Turn(left) if seat is mover else events.Hold(left, mover.profile.name))
+
+    def _time_is_up(self) -> None:
+        self._stop_clock()
+        mover = self.seats[self.game.mover]
+        if self._phase is ASKING:
+            self._close(declined=True)
+        elif self._phase is AWAY:
+            self._give_up_waiting()
+        elif mover.occupant and mover.occupant.may_have_moved():
+            self._countdown.start(_SECOND_LOOK)
+        else:
+            self._act(mover, Lose(Reason.TIMEOUT))
+
+    def _give_up_waiting(self) -> None:
+        late, settings = absence.first_due(self.seats), self._host.settings
+        is_own_absence = isinstance(late.state, Away) and late.state.cause is Cause.DISCONNECTED
+        if is_own_absence and late.kind.can_resume and settings.grace and not self._host.can_be_reached():
+            late.empty(Away(Cause.SERVER, settings.restart_grace))
+            self._proceed()
+        else:
+            self._act(late, absence.ruling(late, self.seats[1 - late.index]))
+
+
+def _let_catch_up(occupants: list[Occupant | None]) -> None:
+    for occupant in occupants:
+        if occupant is not None:
+            occupant.catch_up()
