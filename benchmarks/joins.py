@@ -1,5 +1,7 @@
 """What a JOIN costs while many others wait."""
 
+from contextlib import closing
+from itertools import product
 from statistics import median
 
 from benchmarks.usage import clock_of
@@ -10,19 +12,15 @@ JOINS = 200
 
 def joins(rig):
     """CPU per JOIN, one after another, on a single server and on a node of a cluster."""
-    redis = Redis()
-    try:
-        for waiting in 200, 2000:
-            for kind, target in ("single", None), ("cluster", 2):
-                costs = []
-                for _ in range(rig.repeats):
-                    cluster = ("--cluster", redis.url, "--db", rig.postgres.new_database()) if target else ()
-                    with rig.server(*cluster) as server:
-                        costs.append(_milliseconds(server, waiting))
-                for name, samples in zip(("to wait", "to play"), zip(*costs, strict=True), strict=True):
-                    rig.show(f"{kind}, {waiting:,} waiting: {name}", median(samples), "ms", at_most=target)
-    finally:
-        redis.stop()
+    with closing(Redis()) as redis:
+        for waiting, (kind, target) in product([200, 2000], [("single", None), ("cluster", 2)]):
+            costs = []
+            for _ in range(rig.repeats):
+                cluster = ("--cluster", redis.url, "--db", rig.postgres.new_database()) if target else ()
+                with rig.server(*cluster) as server:
+                    costs.append(_milliseconds(server, waiting))
+            for name, samples in zip(("to wait", "to play"), zip(*costs, strict=True), strict=True):
+                rig.show(f"{kind}, {waiting:,} waiting: {name}", median(samples), "ms", at_most=target)
 
 
 def _milliseconds(server, waiting):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support.lines import X_WINS
 from tictactoe_tw.dialects.text import wording
-from tictactoe_tw.game.actions import CallOff, Lose, Move, Moved, NextRound, Resign, RoundOver
+from tictactoe_tw.game.actions import CallOff, Lose, Move, NextRound, Resign, RoundOver
 from tictactoe_tw.game.game import Game
 from tictactoe_tw.game.outcome import Outcome, Reason, Verdict
 from tictactoe_tw.game.refusal import Refused
@@ -29,7 +29,7 @@ def after(game, points):
 
 def test_a_step_says_what_happened_in_order():
     game, (moved, *rest) = after(new_game(rounds=2, opener=1), X_WINS)
-    assert (moved, moved.board.winner) == (Moved("x", moved.board), "x")
+    assert (moved.mark, moved.board.last_move, moved.board.winner) == ("x", (3, 3), "x")
     assert rest == [RoundOver(1, 1, (0, 1)), NextRound()]
     assert (game.round, game.mark_of(0), game.mover, game.board.cells) == (2, "x", 0, "." * 9)
     assert after(game, X_WINS)[1][1:] == (RoundOver(2, 0, (1, 1)), Outcome(None, Reason.SCORE))

@@ -110,7 +110,7 @@ def test_a_lost_connection_in_every_state_leaves_nothing(world, state):
 
 
 def test_a_crowd_costs_one_drawing_and_is_served_after_the_players(world):
-    x, o = world.pair()
+    x, o = world.pair("omok")
     fans = [world.guest() for _ in range(100)]
     for fan in fans:
         fan.say(f"WATCH {x.name}")

@@ -67,6 +67,8 @@ class Redis:
         self.process.kill()
         self.process.wait()
 
+    close = stop
+
     def _is_listening(self):
         with socket.socket() as probe:
             return probe.connect_ex((HOST, self.port)) == 0

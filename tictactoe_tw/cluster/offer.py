@@ -45,7 +45,7 @@ class Offer:
 
     def _accepted(self, accept: messages.Accept) -> None:
         player, conversation = self._guest.player, self._conversation
-        self._matchmaker.remove(self._host.number, self._guest.ticket.number)
+        self._matchmaker.remove_pair(self._host.number, self._guest.ticket.number)
         if player.place is not self._guest:
             conversation.say(messages.Vacate(Departure.UNAWARE))
             return

@@ -16,16 +16,15 @@ from tictactoe_tw.storage.store import Store
 from tictactoe_tw.table.journal import Journal
 
 _QUEUE_LOCK = 0x7474_7403
-# These run for every JOIN, so they go to the driver as they are.
-_LOCK = f"SELECT pg_advisory_xact_lock({_QUEUE_LOCK})"
+# These run for every JOIN, so they go to the driver as they are, and the first two in one round trip.
+_LOCK_AND_DELETE = "SELECT pg_advisory_xact_lock({lock}); DELETE FROM tickets WHERE id = ANY('{{{numbers}}}');"
 _CATCH_UP = """
-    SELECT (SELECT count(*) FROM tickets WHERE id <= %(seen)s), id, node, name, account, terms, room, against_bot
-    FROM (SELECT) AS one_row LEFT JOIN tickets ON id > %(seen)s ORDER BY id"""
+    SELECT (SELECT count(*) FROM tickets WHERE id <= {seen}), id, node, name, account, terms, room, against_bot
+    FROM (SELECT) AS one_row LEFT JOIN tickets ON id > {seen} ORDER BY id"""
 _NUMBERS = "SELECT coalesce(array_agg(id), '{}') FROM tickets"
 _INSERT = (
     "INSERT INTO tickets (node, name, account, terms, room, against_bot) VALUES (%s, %s, %s, %s, %s, %s) RETURNING id"
 )
-_DELETE = "DELETE FROM tickets WHERE id = ANY(%s)"
 
 
 @dataclass
@@ -52,13 +51,16 @@ class SharedQueue:
         self._lease = lease
         self._replica = Replica()
         self._held: set[int] = set()
+        self._lost: set[int] = set()
 
     async def exchange(self, changes: Changes) -> News:
         replica, self._replica = self._replica, Replica()
         self._held -= changes.withdrawn
-        news = await self._store.change(_exchange, replica, changes, self._lease(), frozenset(self._held))
+        held = frozenset(self._held if not replica.seen else ())
+        news = await self._store.change(_exchange, replica, changes, self._lease(), held)
         self._replica = replica
         self._held.update(answer.number for answer in news.answers if isinstance(answer, Ticket))
+        self._lost = news.lost = (self._lost | set(news.lost)) & self._held
         return news
 
     def once_table_is_known(self, job: Callable[[], None]) -> None:
@@ -66,26 +68,36 @@ class SharedQueue:
 
 
 def _exchange(db: sa.Connection, replica: Replica, changes: Changes, lease: str, held: frozenset[int]) -> News:
+    """``held`` are this node's tickets that the replica has yet to read."""
     cursor, queue = db.connection.cursor(), replica.queue
-    if changes.requests:
-        cursor.execute(_LOCK)
-    arrived = _catch_up(cursor, replica)
-    strays = {each.number for each in arrived if address_of(each.node) == address_of(lease)} - held
-    if unwanted := strays | changes.withdrawn:
-        cursor.execute(_DELETE, [list(unwanted)])
+    deletion = _deleting(queue, changes.withdrawn) if changes.requests or changes.withdrawn else ""
+    cursor.execute(deletion + _CATCH_UP.format(seen=replica.seen))
+    arrived, gone = _catch_up(cursor, replica)
+    if strays := {each.number for each in arrived if address_of(each.node) == address_of(lease)} - held:
+        cursor.execute(_deleting(queue, strays))
     # In this order: a ticket goes only after its table is stored, so one of the two shows that its account is busy.
     seats = lookups.seats_of(db, {account for request in changes.requests if (account := request.ticket.account)})
-    news = queue.apply(Changes(unwanted, changes.requests), seats, lease, partial(_insert, cursor, replica))
-    news.lost = sorted(held.difference(queue.tickets))
+    news = queue.apply(changes, seats, lease, partial(_insert, cursor, replica))
+    news.lost = gone | held.difference(queue.tickets)
     return news
 
 
-def _catch_up(cursor: Any, replica: Replica) -> list[Ticket]:
-    queue, rows = replica.queue, cursor.execute(_CATCH_UP, {"seen": replica.seen}).fetchall()
+def _deleting(queue: Queue, numbers: set[int]) -> str:
+    """Removes them from the copy, and gives the SQL that does so from the table. It also takes the lock."""
+    for number in numbers:
+        queue.remove(number)
+    return _LOCK_AND_DELETE.format(lock=_QUEUE_LOCK, numbers=",".join(map(str, numbers)))
+
+
+def _catch_up(cursor: Any, replica: Replica) -> tuple[list[Ticket], set[int]]:
+    while cursor.nextset():
+        pass
+    queue, rows = replica.queue, cursor.fetchall()
+    gone: set[int] = set()
     if rows[0][0] != len(queue.tickets):
-        [numbers] = cursor.execute(_NUMBERS, binary=True).fetchone()
-        for gone in queue.tickets.keys() - numbers:
-            queue.remove(gone)
+        gone = queue.tickets.keys() - cursor.execute(_NUMBERS, binary=True).fetchone()[0]
+    for number in gone:
+        queue.remove(number)
     arrived = [
         Ticket(number, node, name, account, msgspec.json.decode(terms, type=Terms), room, against_bot)
         for _, number, node, name, account, terms, room, against_bot in rows
@@ -94,7 +106,7 @@ def _catch_up(cursor: Any, replica: Replica) -> list[Ticket]:
     for ticket in arrived:
         queue.add(ticket)
         replica.seen = ticket.number
-    return arrived
+    return arrived, gone
 
 
 def _insert(cursor: Any, replica: Replica, ticket: Ticket) -> int:

@@ -35,8 +35,10 @@ class CallOff:
 Action = Move | Resign | Lose | CallOff
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Moved:
+    """Compared by identity, so that what is made of a shared one can be cached cheaply."""
+
     mark: str
     board: Board
 

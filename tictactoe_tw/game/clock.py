@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,4 +16,10 @@ class Clock:
         return Clock(self.allowance, max(self.left - seconds, 0))
 
     def renewed(self) -> Clock:
-        return self if self.left == self.allowance else Clock(self.allowance, self.allowance)
+        return self if self.left == self.allowance else full_clock(self.allowance)
+
+
+@cache
+def full_clock(allowance: float) -> Clock:
+    """Shared by all games on that time, so that a move makes no new one."""
+    return Clock(allowance, allowance)

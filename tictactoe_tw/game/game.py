@@ -8,7 +8,7 @@ from random import Random
 from typing import assert_never
 
 from tictactoe_tw.game.actions import Action, CallOff, Happening, Lose, Move, Moved, NextRound, Resign, RoundOver
-from tictactoe_tw.game.clock import Clock
+from tictactoe_tw.game.clock import Clock, full_clock
 from tictactoe_tw.game.outcome import Outcome, Reason
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.game.terms import Terms
@@ -17,7 +17,7 @@ from tictactoe_tw.rules import Board, IllegalMove
 
 # Boards never change, so games can share them, and all of tic-tac-toe is only 16,167 moves.
 _empty_board = cache(Board)
-_play_small = cache(Board.play)
+_SMALL_MOVES: dict[tuple[str, int, int], Moved] = {}
 
 Step = tuple["Game", tuple[Happening, ...]]
 """The next game, and what happened on the way to it, in order."""
@@ -49,7 +49,7 @@ class Game:
 
     @classmethod
     def begin(cls, id: str, terms: Terms, opener: int) -> Game:
-        return cls(id, terms, opener, opener, _empty_board(terms.rules), opener, Clock(terms.seconds, terms.seconds))
+        return cls(id, terms, opener, opener, _empty_board(terms.rules), opener, full_clock(terms.seconds))
 
     @classmethod
     def restore(cls, id: str, terms: Terms, opener: int, moves: bytes, outcome: Outcome | None = None) -> Game:
@@ -104,13 +104,10 @@ class Game:
     def _move(self, seat: int, move: Move) -> Step:
         if seat != self.mover:
             raise not_your_turn()
-        before, row, column = self.board, move.row, move.column
-        try:
-            board = _play_small(before, row, column) if before.size == 3 else before.play(row, column)
-        except IllegalMove as illegal:
-            raise Refused(illegal.code, str(illegal)) from None
+        row, column = move.row, move.column
+        moved = _SMALL_MOVES.get((self.board.cells, row, column)) or _play(self.board, row, column)
+        board, clock = moved.board, self.clock.renewed()
         moves = self.moves + ((row - 1) * board.size + column - 1).to_bytes()
-        clock, moved = self.clock.renewed(), Moved(before.turn, board)
         game = Game(
             self.id, self.terms, self.opener, self.x_seat, board, 1 - seat, clock, moves, self.round, self.scores
         )
@@ -131,6 +128,16 @@ class Game:
             self.board = _empty_board(self.terms.rules)
             self.mover = self.x_seat = x_seat_after(self.moves, self.opener)
         return result, self.outcome or NextRound()
+
+
+def _play(board: Board, row: int, column: int) -> Moved:
+    try:
+        moved = Moved(board.turn, board.play(row, column))
+    except IllegalMove as illegal:
+        raise Refused(illegal.code, str(illegal)) from None
+    if board.size == 3:
+        _SMALL_MOVES[board.cells, row, column] = moved
+    return moved
 
 
 def not_your_turn() -> Refused:

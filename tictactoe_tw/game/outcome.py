@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import cached_property
 from typing import assert_never
 
 
@@ -23,7 +24,7 @@ class Reason(StrEnum):
     RESTART = auto()
     ABORTED = auto()
 
-    @property
+    @cached_property
     def is_void(self) -> bool:
         match self:
             case Reason.LINE | Reason.FULL | Reason.SCORE | Reason.TIMEOUT | Reason.RESIGN | Reason.FORFEIT:

@@ -15,7 +15,7 @@ from tictactoe_tw.core.commands import Join, TableCommand
 from tictactoe_tw.game.refusal import Refused, unavailable
 from tictactoe_tw.game.terms import Wish
 from tictactoe_tw.lobby.hall import Hall
-from tictactoe_tw.lobby.queue import AccountBusy, Changes, News, QueueBackend, Request, Ticket
+from tictactoe_tw.lobby.queue import PAIRS_AT_ONCE, AccountBusy, Changes, News, QueueBackend, Request, Ticket
 from tictactoe_tw.rules.rule_sets import RULE_SETS
 from tictactoe_tw.table.occupant import Activity, Departure, Occupant
 from tictactoe_tw.table.pairing import Entrant, Pairing
@@ -98,10 +98,10 @@ class Matchmaker:
                 await player.place.settle()
             require_free_to_join(player, bot_level)
         except BaseException:
-            self.remove(ticket.number)
+            self._withdraw(ticket.number)
             raise
         player.leave_place()
-        place = self._places[ticket.number] = InQueue(player, ticket, bot_level, partial(self.remove, ticket.number))
+        place = self._places[ticket.number] = InQueue(player, ticket, bot_level, partial(self._withdraw, ticket.number))
         player.enter(place)
         self._seat_pairs()
         await place.settle()
@@ -118,11 +118,12 @@ class Matchmaker:
         if self._places or self._changes.withdrawn:
             self._exchange()
 
-    def remove(self, *numbers: int) -> None:
-        for number in numbers:
-            self._places.pop(number, None)
-        self._changes.withdrawn.update(numbers)
-        self._exchange()
+    def remove_pair(self, host_number: int, guest_number: int) -> None:
+        """A seated pair's tickets mislead nobody, so in a cluster they can wait for the next exchange."""
+        self._places.pop(guest_number, None)
+        self._changes.withdrawn |= {host_number, guest_number}
+        if not self._backend.lag or len(self._news.pairs) >= PAIRS_AT_ONCE:
+            self._exchange()
 
     def seat_distant_guest(self, host_number: int, guest_number: int, guest: Occupant) -> bool:
         host = self._waiting(host_number)
@@ -136,6 +137,11 @@ class Matchmaker:
         return True
 
     # Exchanges with the backend
+
+    def _withdraw(self, number: int) -> None:
+        self._places.pop(number, None)
+        self._changes.withdrawn.add(number)
+        self._exchange()
 
     async def _request_ticket(self, player: Occupant, wish: Wish, bot_level: str | None) -> Ticket:
         hall, place, profile = self._hall, player.place, player.profile
@@ -185,7 +191,7 @@ class Matchmaker:
 
     def _replace_lost_tickets(self) -> None:
         """They went with this node's lease, or with a pairing that this node never heard had been made."""
-        for place in filter(None, map(self._waiting, self._news.lost)):
+        for place in filter(None, map(self._waiting, sorted(self._news.lost))):
             if self._hall.takes_games:
                 place.player.leave_place()
                 place.player.handle(Join(Wish.for_exactly(place.ticket.terms, place.ticket.room), place.bot_level))
@@ -209,7 +215,7 @@ class Matchmaker:
         opener = self._hall.rng.randrange(2) if RULE_SETS[ticket.terms.rules].random_opener else 0
         self._hall.open(Pairing((Entrant.of(host.player), guest), ticket.terms, opener, ticket.room))
         # Until then, the tickets are what keeps their accounts from joining again.
-        self._backend.once_table_is_known(partial(self.remove, ticket.number, guest_number))
+        self._backend.once_table_is_known(partial(self.remove_pair, ticket.number, guest_number))
 
     def _waiting(self, number: int) -> InQueue | None:
         place = self._places.get(number)

@@ -57,7 +57,7 @@ class Player(Occupant):
         try:
             await self._attendant.obey(self, command)
         except Refused as refusal:
-            self.peer.send(refusal)
+            self.peer.send(Refused(refusal.code, refusal.advice))  # As an event: no subclass, and no traceback.
         except Exception:
             log.failure("{verb} failed", verb=type(command).__name__)
             self.peer.send(Refused("unavailable", "The server failed at that. Try again."))

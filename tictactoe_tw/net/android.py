@@ -1,6 +1,7 @@
 """The way in for the Android tic-tac-toe app: it finds a server by UDP, and frames messages as Java's ``writeUTF``."""
 
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -36,7 +37,10 @@ class PrefixedProtocol(StreamProtocol, Int16StringReceiver):
         self._connection.receive_too_long()
         self._connection.hang_up()
 
-    def send_bytes(self, data: bytes) -> None:
+    def writer(self) -> Callable[[bytes], None]:
+        return self._send_each_line
+
+    def _send_each_line(self, data: bytes) -> None:
         for message in data.splitlines():
             self.sendString(message)
 

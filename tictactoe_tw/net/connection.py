@@ -30,6 +30,7 @@ IDLE_SECONDS = 15 * 60
 CLOSE_SECONDS = 5
 _TRANSPORT_BUFFER = 64 * 1024
 """What a Twisted transport holds before it pauses its producer."""
+_NOTED = frozenset([events.InLobby, Refused, events.Chat])
 
 
 @dataclass
@@ -46,7 +47,7 @@ class Shared:
 
 
 class Framing(Protocol):
-    def send_bytes(self, data: bytes) -> None: ...
+    def writer(self) -> Callable[[bytes], None]: ...
 
     def close_gracefully(self) -> None: ...
 
@@ -63,12 +64,13 @@ class Connection:
 
     __slots__ = (
         "_active_at", "_address", "_charged_at", "_countdown", "_credit", "_dialect", "_framing", "_now",
-        "_output", "_player", "_shared", "_transport", "_turn", "_unread", "is_closing",
+        "_output", "_player", "_shared", "_transport", "_turn", "_unread", "_write", "is_closing",
     )  # fmt: skip
 
     def __init__(self, shared: Shared, framing: Framing, transport: ITCPTransport, dialect: Dialect) -> None:
         self._shared = shared
         self._framing: Framing | None = framing
+        self._write: Callable[[bytes], None] | None = framing.writer()
         self._transport = transport
         self._dialect = dialect
         self._player: Occupant | None = None
@@ -130,7 +132,7 @@ class Connection:
         self.is_closing = True
         self._output = b""
         self._countdown.close()
-        self._framing = None  # Ends the cycle, so that the memory is freed at once.
+        self._framing = self._write = None  # Ends the cycle, so that the memory is freed at once.
         if player := self._player:
             self._player = None
             self._shared.gate.release(self._address)
@@ -139,19 +141,26 @@ class Connection:
     # As a peer
 
     def send(self, event: events.Event) -> None:
-        if type(event) is events.Moved:
+        kind = type(event)
+        if kind is events.Moved:
             if self._player and not self._player.is_watching:
                 self._credit = BURST
-        elif type(event) is events.InLobby:
-            self._active_at = self._now()
-        elif isinstance(event, Refused):
-            self._shared.refusals[event.code] += 1
-        elif type(event) is events.Chat and (self._unread is not None or len(self._output) > _TRANSPORT_BUFFER):
-            return  # Or one player could talk the other over the limit on unread output.
+        elif kind in _NOTED and not self._note(event):
+            return
         if self._output and not self.is_closing:
             self._output += self._dialect.encode(event)
         else:
             self.write(self._dialect.encode(event))
+
+    def _note(self, event: events.Event) -> bool:
+        """Returns whether to send it."""
+        if isinstance(event, events.InLobby):
+            self._active_at = self._now()
+        elif isinstance(event, Refused):
+            self._shared.refusals[event.code] += 1
+        else:  # Chat, with which one player could talk the other over the limit on unread output.
+            return self._unread is None and len(self._output) <= _TRANSPORT_BUFFER
+        return True
 
     def close(self) -> None:
         if not self.is_closing:
@@ -175,12 +184,12 @@ class Connection:
 
     def _flush(self) -> None:
         data, self._output = self._output, b""
-        if not data or self._framing is None:
+        if not data or self._write is None:
             return
         if self._unread is not None and self._unread + len(data) > MAX_UNREAD:
             self._abort()
             return
-        self._framing.send_bytes(data)
+        self._write(data)
         if self._unread is not None:
             self._unread += len(data)
             if self._unread > MAX_UNREAD:  # One burst did that, and the peer has had no chance to read it yet.

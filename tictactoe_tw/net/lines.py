@@ -13,8 +13,8 @@ from tictactoe_tw.net.telnet import IAC, TelnetFilter
 
 # A web page can make a browser POST commands to this port. Nothing after the request line may run.
 _HTTP_REQUEST = re.compile(rb"(GET|HEAD|POST|PUT|DELETE|OPTIONS|PATCH|CONNECT|TRACE) (/|\S+ HTTP/)")
-# Nearly every read is this, and needs no filtering or buffering.
-_ONE_PLAIN_LINE = re.compile(rb"([ -~]{1,200})\r?\n").fullmatch
+# Nearly every read is this, and needs no filtering or buffering. Without a slash, it is no HTTP request.
+_ONE_PLAIN_LINE = re.compile(rb"([ -.0-~]{1,200})\r?\n").fullmatch
 _CR = ord("\r")
 
 
@@ -33,7 +33,7 @@ class LineProtocol(StreamProtocol, LineReceiver):
         if self._proxy_wait:
             self._open()
         if self._is_between_lines and (line := _ONE_PLAIN_LINE(data)):
-            self.lineReceived(line[1])
+            self._connection.receive(line[1])
         else:
             self._receive_anything(data)
 

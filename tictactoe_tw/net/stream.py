@@ -18,7 +18,7 @@ _PROXY_HEADER_SECONDS = 0.1
 
 @implementer(IHalfCloseableProtocol)
 class StreamProtocol(Protocol):
-    """A subclass cuts its input into messages for ``_connection``, and frames the dialect's lines in ``send_bytes``."""
+    """A subclass cuts its input into messages for ``_connection``."""
 
     def __init__(self, shared: Shared, dialect: Dialect) -> None:
         self._shared = shared
@@ -59,8 +59,9 @@ class StreamProtocol(Protocol):
         self._stop_waiting_for_proxy()
         self._connection.lost()
 
-    def send_bytes(self, data: bytes) -> None:
-        self._socket.write(data)
+    def writer(self) -> Callable[[bytes], None]:
+        """What to call with the dialect's lines."""
+        return self._socket.write
 
     def close_gracefully(self) -> None:
         self._socket.loseConnection()

@@ -1,5 +1,6 @@
 """WebSocket framing, on Autobahn. The web port has checked the origin and the credentials by now."""
 
+from collections.abc import Callable
 from typing import Any
 
 import txaio
@@ -68,7 +69,10 @@ class GameSocket(WebSocketServerProtocol):
         self._connection.lost()
         super().connectionLost(reason)
 
-    def send_bytes(self, data: bytes) -> None:
+    def writer(self) -> Callable[[bytes], None]:
+        return self._send_lines
+
+    def _send_lines(self, data: bytes) -> None:
         # Autobahn holds what it sends to the size limit too. No line is near that long.
         while data and self.state == self.STATE_OPEN:
             if not isinstance(self._dialect, TextDialect):

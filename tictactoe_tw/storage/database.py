@@ -160,7 +160,7 @@ def _postgres_engine(location: str) -> sa.Engine:
         raise DatabaseProblem("Write the database URL like postgresql://user:password@host:5432/name.") from None
     url = url.set(query={**_POSTGRES_OPTIONS, **url.query})
     try:
-        engine = sa.create_engine(url, pool_pre_ping=True, hide_parameters=True)
+        engine = sa.create_engine(url, pool_use_lifo=True, hide_parameters=True)
     except ImportError:
         raise DatabaseProblem("PostgreSQL needs an extra: pip install '.[postgres]'") from None
 
@@ -170,5 +170,14 @@ def _postgres_engine(location: str) -> sa.Engine:
         connection.execute("SET idle_in_transaction_session_timeout = '3s'; SET statement_timeout = '30s'")
         connection.execute("SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 2")
         connection.commit()
+
+    @sa.event.listens_for(engine, "checkout")
+    def replace_if_closed(connection: Any, *_: object) -> None:
+        # Reading without waiting finds a session that the server has ended, and saves a ping's round trip.
+        try:
+            connection.pgconn.consume_input()  # Its last words, if any,
+            connection.pgconn.consume_input()  # and then the end of the stream.
+        except engine.dialect.loaded_dbapi.Error:
+            raise sa.exc.DisconnectionError from None
 
     return engine

@@ -98,7 +98,9 @@ class BatchWriter:
         return self._cursor.execute(self._sql(sql), values)
 
     def _execute_many(self, sql: str, rows: Sequence[tuple[object, ...]]) -> None:
-        if rows:
+        if len(rows) == 1:  # On PostgreSQL, the other way sets up a pipeline.
+            self._cursor.execute(self._sql(sql), rows[0])
+        elif rows:
             self._cursor.executemany(self._sql(sql), rows)
 
     def _on_postgres(self, locking: str) -> str:

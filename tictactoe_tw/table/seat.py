@@ -33,9 +33,8 @@ class Cause(Enum):
     """Its player has not heard of the game."""
 
 
-@dataclass(slots=True)
 class Present:
-    occupant: Occupant
+    pass
 
 
 @dataclass(slots=True)
@@ -44,11 +43,11 @@ class Away:
     seconds_left: float
 
 
-@dataclass(slots=True)
 class Left:
     """The player has quit, and forfeits as soon as that can be stored. Coming back only lets them hear it."""
 
-    occupant: Occupant | None
+
+PRESENT, LEFT = Present(), Left()
 
 
 class SeatedTable(Protocol):
@@ -56,7 +55,6 @@ class SeatedTable(Protocol):
 
     id: str
     game: Game
-    is_busy: bool
 
     def handle(self, seat: Seat, command: TableCommand) -> bool: ...
 
@@ -68,13 +66,13 @@ class SeatedTable(Protocol):
 class Seat:
     """One player's side of a table, through all its games. Only the table changes it.
 
-    - ``occupant`` is the occupant in ``state``, and its ``place`` is this seat.
+    - It has an occupant while Present and none while Away. An occupant's ``place`` is this seat.
     - ``grace`` only shrinks during a game, and only by absences that are the player's own.
     """
 
     __slots__ = (
-        "grace", "held_move", "index", "kind", "occupant", "profile", "state", "table", "token_hash", "untold_token",
-        "wants_rematch",
+        "grace", "held_move", "index", "is_busy", "kind", "occupant", "profile", "state", "table", "token_hash",
+        "untold_token", "wants_rematch",
     )  # fmt: skip
 
     def __init__(self, table: SeatedTable, index: int, record: SeatRecord, state: Away) -> None:
@@ -88,17 +86,13 @@ class Seat:
         self.occupant: Occupant | None = None
         self.grace = 0.0
         self.held_move: Move | None = None
-        self.wants_rematch = False
+        self.is_busy = self.wants_rematch = False
 
     # As a place
 
     @property
     def activity(self) -> Activity:
         return Activity.ASKED_AGAIN if self.table.game.outcome else Activity.PLAYING
-
-    @property
-    def is_busy(self) -> bool:
-        return self.table.is_busy
 
     @property
     def seated_at(self) -> str:
@@ -120,17 +114,17 @@ class Seat:
             self.occupant.peer.send(event)
 
     def take(self, occupant: Occupant) -> None:
-        self.state = Left(occupant) if isinstance(self.state, Left) else Present(occupant)
+        self.state = LEFT if self.state is LEFT else PRESENT
         self.occupant = occupant
         occupant.enter(self)
 
     def quit(self) -> None:
-        self.state = Left(self.occupant)
+        self.state = LEFT
 
     def empty(self, absence: Away | None = None) -> Occupant | None:
         """Part the seat and its occupant without telling either. By default, the absence is the player's own."""
         occupant, self.occupant = self.occupant, None
-        self.state = Left(None) if isinstance(self.state, Left) else absence or Away(Cause.DISCONNECTED, self.grace)
+        self.state = LEFT if self.state is LEFT else absence or Away(Cause.DISCONNECTED, self.grace)
         if occupant:
             occupant.enter(None)
         return occupant

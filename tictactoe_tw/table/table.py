@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Protocol, assert_never
 
 from twisted.internet.interfaces import IReactorTime
@@ -22,9 +23,10 @@ from tictactoe_tw.table import absence
 from tictactoe_tw.table.audience import Audience, ending_for
 from tictactoe_tw.table.journal import Journal
 from tictactoe_tw.table.occupant import Departure, Occupant
-from tictactoe_tw.table.seat import Away, Cause, Present, Seat
+from tictactoe_tw.table.seat import PRESENT, Away, Cause, Seat
 
 _SECOND_LOOK = 0.1
+_turn = lru_cache(maxsize=256)(events.Turn)  # Most turns are alike, and making one is dearer than finding it.
 
 
 class Phase(Enum):
@@ -80,7 +82,7 @@ class Table:
 
     __slots__ = (
         "_countdown", "_host", "_journal", "_phase", "_ratings", "_seconds_to_answer", "_step", "audience", "game",
-        "id", "is_busy", "room", "seats",
+        "id", "room", "seats",
     )  # fmt: skip
 
     def __init__(self, host: Host, record: TableRecord, absences: Sequence[Away]) -> None:
@@ -88,7 +90,6 @@ class Table:
         self.id, self.room, self.game = record.id, record.room, record.game
         self.seats = tuple(Seat(self, index, record.seats[index], absences[index]) for index in (0, 1))
         self.audience = Audience(self.seats)
-        self.is_busy = False
         self._host = host
         self._journal = host.journal
         self._countdown = Countdown(host.clock, self._time_is_up)
@@ -159,7 +160,7 @@ class Table:
     def outage_changed(self) -> None:
         if self._is_writing():
             # Commands must not queue up for as long as the database is away.
-            self.is_busy = not self._journal.is_down
+            self.seats[0].is_busy = self.seats[1].is_busy = not self._journal.is_down
             for seat in self.seats:
                 self._prompt(seat)
             _let_catch_up([seat.occupant for seat in self.seats])
@@ -257,7 +258,7 @@ class Table:
 
     def _await_storage(self, phase: Phase) -> None:
         self._phase = phase
-        self.is_busy = not self._journal.is_down
+        self.seats[0].is_busy = self.seats[1].is_busy = not self._journal.is_down
         self._countdown.stop()
 
     def _is_writing(self) -> bool:
@@ -265,7 +266,7 @@ class Table:
 
     def _game_stored(self, _: RatingsByGame) -> None:
         if self._phase is OPENING:
-            self.is_busy = False
+            self.seats[0].is_busy = self.seats[1].is_busy = False
             self._host.game_began(self)
             self.audience.game_began(self.game)
             self._proceed()
@@ -276,7 +277,7 @@ class Table:
             return
         first, second = self.seats[0].occupant, self.seats[1].occupant
         self.game, happenings = self._step
-        self.is_busy = False
+        self.seats[0].is_busy = self.seats[1].is_busy = False
         for happening in happenings:
             if isinstance(happening, Moved):
                 self.audience.tell_everyone(happening)
@@ -298,7 +299,7 @@ class Table:
                 self._host.game_ended(self)
                 self.audience.game_ended(happening, self._ratings)
                 self._seconds_to_answer = self._host.settings.again_time
-                can_play_on = all(isinstance(seat.state, Present) and seat.kind.can_rematch for seat in self.seats)
+                can_play_on = all(seat.state is PRESENT and seat.kind.can_rematch for seat in self.seats)
                 if not can_play_on or reason.is_void or reason is Reason.FORFEIT or self._host.is_table_wanted():
                     self._close(declined=False)
             case _:
@@ -331,12 +332,12 @@ class Table:
         elif game.outcome:
             self._phase = ASKING
             self._countdown.start(self._seconds_to_answer)
-        elif isinstance(mover.state, Present) and isinstance(other.state, Present):
+        elif mover.state is other.state is PRESENT and mover.occupant and other.occupant:
             self._phase = PLAYING
             seconds = game.clock.left
             self._countdown.start(seconds)
-            mover.state.occupant.peer.send(events.Turn(seconds))
-            other.state.occupant.peer.send(events.Hold(seconds, mover.profile.name))
+            mover.occupant.peer.send(_turn(seconds))
+            other.occupant.peer.send(events.Hold(seconds, mover.profile.name))
             if held_move := mover.held_move:
                 mover.held_move = None
                 self._act(mover, held_move)

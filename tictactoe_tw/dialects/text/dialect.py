@@ -58,12 +58,14 @@ class TextDialect:
 
     def encode(self, event: Event) -> bytes:
         data = self._renderer.render(event)
-        if not data:
-            if isinstance(event, Setting):
-                return self._change(event)
-            if isinstance(event, AskPassword):
-                return self._open_prompt()
-        if type(event) is Chat and not self._hears_chat:
+        return data if data and self._hears_chat and not self.hides_input else self._adapt(event, data)
+
+    def _adapt(self, event: Event, data: bytes) -> bytes:
+        if isinstance(event, Setting):
+            return self._change(event)
+        if isinstance(event, AskPassword):
+            return self._open_prompt()
+        if isinstance(event, Chat) and not self._hears_chat:
             return b""
         return self._end_prompt(event) + data if self.hides_input else data
 

@@ -1,7 +1,7 @@
 """Boards for a terminal. The last move is in brackets and a winning line is in capitals."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 from tictactoe_tw.rules import Board
 from tictactoe_tw.rules.board import Point
@@ -11,22 +11,13 @@ _MARK = re.compile(r"\[[xo]\]|[xo]", re.IGNORECASE)
 
 
 def draw(board: Board, color: bool) -> str:
-    # Tic-tac-toe has few positions, and they keep coming back.
-    return (_draw_again if board.size == 3 else _draw)(
-        board.cells, board.size, board.last_move, board.winning_line, color
-    )
-
-
-def _draw(cells: str, size: int, last_move: Point | None, winning_line: tuple[Point, ...], color: bool) -> str:
-    marks = list(cells.replace(".", " ") if size == 3 else cells)
-    for row, column in winning_line:
+    size = board.size
+    marks = list(board.cells.replace(".", " ") if size == 3 else board.cells)
+    for row, column in board.winning_line:
         cell = (row - 1) * size + column - 1
         marks[cell] = marks[cell].upper()
-    drawing = _frame(size, last_move) % tuple(marks)
+    drawing = _frame(size, board.last_move) % tuple(marks)
     return _MARK.sub(_paint, drawing) if color else drawing
-
-
-_draw_again = lru_cache(maxsize=2048)(_draw)
 
 
 @cache

@@ -14,13 +14,12 @@ from tictactoe_tw.game.outcome import Outcome, Verdict
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.game.terms import Wish
 from tictactoe_tw.rules import Board
-from tictactoe_tw.rules.board import Point
 from tictactoe_tw.rules.rule_sets import RULE_SETS
 
 PROTOCOL_VERSION = 1
 
 _ROUND_RESULTS = {Verdict.WIN: "You win", Verdict.LOSE: "You lose"}
-_WITH_BOARD_OFF = {Occasion.ARRIVAL: "line", Occasion.REQUEST: "grid", Occasion.NEW_ROUND: "off"}
+_WITH_BOARD_OFF = {Occasion.ARRIVAL: "line", Occasion.REQUEST: "grid"}
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,9 @@ class Renderer:
         self.style = style
         self._last_event: Event | None = None
         self._last_data = b""
+        self._small_move = lru_cache(maxsize=2048)(self._move)  # Tic-tac-toe has few, and they keep coming back.
+
+        self._empty_board = cache(lambda board: self._board(board, style.board).encode())
 
     def render(self, event: Event) -> bytes:
         """The three events of every move come first."""
@@ -46,16 +48,21 @@ class Renderer:
         if isinstance(event, events.Hold):
             return f"HOLD {_whole(event.seconds)} - Waiting for {event.opponent} to move.\r\n".encode()
         if isinstance(event, events.Moved):
-            text = _moved_line(event.mark, event.board.last_move) + self._board(event.board, self.style.board)
+            data = self._small_move(event) if event.board.size == 3 else self._move(event)
+        elif isinstance(event, events.Position) and event.occasion is Occasion.NEW_ROUND:
+            data = self._empty_board(event.board)
         elif isinstance(event, events.Position):
-            is_off = self.style.board == "off"
-            text = self._board(event.board, _WITH_BOARD_OFF[event.occasion] if is_off else self.style.board)
-        elif isinstance(event, events.GameEvent):
-            text = _game_text(event)
+            form = _WITH_BOARD_OFF[event.occasion] if self.style.board == "off" else self.style.board
+            data = self._board(event.board, form).encode()
         else:
-            text = _other_text(event)
-        self._last_event, self._last_data = event, text.encode()
-        return self._last_data
+            data = (_game_text(event) if isinstance(event, events.GameEvent) else _other_text(event)).encode()
+        self._last_event, self._last_data = event, data
+        return data
+
+    def _move(self, event: events.Moved) -> bytes:
+        assert event.board.last_move
+        row, column = event.board.last_move
+        return f"MOVED {event.mark} {row} {column}\r\n{self._board(event.board, self.style.board)}".encode()
 
     def _board(self, board: Board, form: str) -> str:
         if form == "grid":
@@ -74,12 +81,6 @@ def _whole(seconds: float) -> int:
 @lru_cache(maxsize=256)
 def _turn(seconds: float) -> bytes:
     return b"TURN %d - Your move. Type row and column, like MOVE 2 3.\r\n" % _whole(seconds)
-
-
-@cache
-def _moved_line(mark: str, point: Point | None) -> str:
-    assert point
-    return f"MOVED {mark} {point[0]} {point[1]}\r\n"
 
 
 def _lines(*lines: str) -> str:

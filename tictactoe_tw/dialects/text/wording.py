@@ -1,5 +1,6 @@
 """The prose for each way in which a game, a command or a connection can end."""
 
+from functools import cache
 from typing import NamedTuple, assert_never
 
 from tictactoe_tw.core.events import Done, Farewell
@@ -15,6 +16,7 @@ class Told(NamedTuple):
     no_winner: str = ""
 
 
+@cache
 def ending(reason: Reason) -> Told:
     match reason:
         case Reason.LINE:
