@@ -14,6 +14,7 @@ TEST = [
     "setuptools>=77",
     "sgfmill",
     "trustme",
+    "twisted[http2]",
     "websockets>=15",
 ]
 
@@ -32,9 +33,11 @@ setup(
         "alembic>=1.16",
         "argon2-cffi>=23.1",
         "autobahn>=26.11",
+        "confusable-homoglyphs>=3.3",
         "filelock>=3.12",
         "prometheus-client>=0.20",
         "prompt_toolkit>=3.0.40",
+        "pywin32; platform_system == 'Windows'",  # Twisted starts the bots' processes with it.
         "sqlalchemy>=2.1",
         "twisted[tls]>=26.10",
     ],

@@ -3,7 +3,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 from hypothesis import settings
-from twisted.logger import globalLogPublisher
+from twisted.logger import formatEvent, globalLogPublisher
 
 from tests.support.fake import World
 from tests.support.fake_cluster import Cluster
@@ -36,6 +36,18 @@ def logged_failures():
     yield failures
     globalLogPublisher.removeObserver(observe)
     assert not failures, failures[0]
+
+
+@pytest.fixture
+def log_lines():
+    lines = []
+
+    def observe(event):
+        lines.append(formatEvent(event))
+
+    globalLogPublisher.addObserver(observe)
+    yield lines
+    globalLogPublisher.removeObserver(observe)
 
 
 @pytest.fixture

@@ -57,7 +57,7 @@ def test_no_cell_can_run_as_a_formula(lessons, run):
     with lessons.database.transaction(writes=True) as db:
         db.exec_driver_sql("UPDATE games SET a_name = '=1+1', b_name = '@x', room = '-2'")
     row = rows(run("export"))[0]
-    assert (row["first"], row["second"], row["room"]) == ("'=1+1", "'@x", "'-2")
+    assert ({row["first"], row["second"]}, row["room"]) == ({"'=1+1", "'@x"}, "'-2")
 
 
 def test_pruning_keeps_ratings_and_recent_and_live_games(lessons, run):
@@ -69,8 +69,9 @@ def test_pruning_keeps_ratings_and_recent_and_live_games(lessons, run):
     assert x.say("2 2\nTOP omok")[::2] == ["MOVED x 2 2", "RANK 1 민준 1528", "END"]
 
 
-def test_resetting_a_password_and_deleting_an_account(lessons, run, monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"\xef\xbb\xbfa new password\r\n")))
+def test_resetting_a_password_and_deleting_an_account(lessons, run, monkeypatch, tmp_path):
+    (tmp_path / "password").write_bytes(b"\xef\xbb\xbfa new password\r\n")
+    monkeypatch.setattr(sys, "stdin", (tmp_path / "password").open())
     assert run("reset-password", "ADA") == "ada has a new password.\n"
     [(stored,)] = lessons.query("SELECT password_hash FROM accounts WHERE name = 'ada'")
     assert hasher.verify(stored, "a new password")

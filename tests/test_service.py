@@ -6,16 +6,23 @@ import signal
 import socket
 import sqlite3
 import subprocess
+import sys
 import time
 from contextlib import closing, suppress
+from importlib.metadata import requires
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 import pytest
+from twisted.internet.protocol import Factory, Protocol
 from twisted.internet.selectreactor import SelectReactor
+from twisted.internet.tcp import Server
+from twisted.python.systemd import ListenFDs
 
 from tests.support.lines import PASSWORD, X_WINS
 from tests.support.real import BIN, HOST, TICTACTOE, Client, eventually, need, pair, play, unused_port
+from tictactoe_tw.net.listen import listen
 from tictactoe_tw.service import use_steady_clock
 from tictactoe_tw.tap import Options
 
@@ -65,19 +72,25 @@ def test_what_cannot_start_ends_with_one_line(tmp_path, mode):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_as_a_daemon_on_several_listeners(tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
+def test_as_a_daemon_on_several_listeners_after_a_crash(tmp_path, stop):
     port, path, elsewhere = unused_port(), tmp_path / "s", tmp_path / "run"
     elsewhere.mkdir()
+    (tmp_path / "twistd.pid").write_text(str(os.getppid()))  # A live process, and no server.
+    socket.create_server(str(path), family=socket.AF_UNIX).close()
     listeners = ["--port", port, "--port", f"unix:{path}", "--json", "off", "--web", "off"]
     assert twistd(tmp_path, "--rundir", elsewhere, "tictactoe", *listeners).returncode == 0
     [pidfile] = tmp_path.rglob("twistd.pid")
     try:
+        assert "Another twistd" in twistd(tmp_path, "tictactoe", *listeners).stderr
+        second = twistd(tmp_path, "-n", "--pidfile=", "tictactoe", "--db", "memory", *listeners[2:])
+        assert "Address already in use" in second.stderr
         local = socket.socket(socket.AF_UNIX)
         local.connect(str(path))
         x, o = pair(Client(local), Client(socket.create_connection((HOST, port))))
         play(x, o, X_WINS)
     finally:
-        os.kill(int(pidfile.read_text()), signal.SIGTERM)
+        os.kill(int(pidfile.read_text()), stop)
     assert x.until("BYE") == ["restart"]
     eventually(lambda: not pidfile.exists())
     log = next(tmp_path.rglob("twistd.log")).read_text()
@@ -92,6 +105,39 @@ def test_reactors_other_than_epoll(serve, reactor):
     play(x, o, X_WINS)
     assert x.until("WIN") == ["line"]
     assert f"{reactor}reactor" in server.log
+
+
+def test_serve_under_twistds_windows_runner(serve):
+    as_on_windows = (
+        "import sys; from twisted.scripts import twistd, _twistw as w; from tictactoe_tw import cli; "
+        "twistd.ServerOptions, twistd._SomeApplicationRunner = w.ServerOptions, w.WindowsApplicationRunner; cli.main()"
+    )
+    server = serve(launcher=[sys.executable, "-c", as_on_windows, "serve"])
+    play(*pair(server.guest(), server.guest()), X_WINS)
+    assert "pywin32" in " ".join(need for need in requires("tictactoe-tw") if "Windows" in need)
+
+
+def test_a_socket_from_systemd_is_read_in_its_own_family():
+    reactor = SelectReactor()
+    with socket.create_server(("::1", 0), family=socket.AF_INET6) as inherited:
+        description = ListenFDs([os.dup(inherited.fileno())], ["game"])
+        with patch("twisted.internet.endpoints._SystemdParser._sddaemon", description):
+            port = listen(reactor, None, "systemd:domain=INET:index=0", "", Factory.forProtocol(Protocol))
+        with socket.create_connection(inherited.getsockname()[:2]):
+            port.doRead()
+            [connection] = [reader for reader in reactor.getReaders() if isinstance(reader, Server)]
+    assert connection.getPeer().host == "::1"
+
+
+def test_players_who_move_at_once_survive_a_stall_as_long_as_their_clock(serve):
+    server = serve()
+    tables = [pair(server.guest(), server.guest(), "time=2") for _ in range(30)]
+    server.process.send_signal(signal.SIGSTOP)
+    time.sleep(2)
+    server.process.send_signal(signal.SIGCONT)
+    server.guest()
+    for x, _ in tables:
+        assert x.ask("MOVE 1 1", "MOVED", "LOSE") == ["x", "1", "1"]
 
 
 def test_setting_the_time_fires_no_timer(monkeypatch):

@@ -10,6 +10,7 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import TextIO
 
+from tictactoe_tw.console import decoded, input_lines
 from tictactoe_tw.core.records import Account
 from tictactoe_tw.core.text import printable, valid_password
 from tictactoe_tw.game.refusal import Refused
@@ -83,6 +84,7 @@ def _day(text: str) -> datetime:
 
 
 def _find(database: Database, name: str) -> Account:
+    name = decoded("The name", name)
     with database.transaction(writes=False) as db:
         account = accounts.find_account(db, printable(name))
     if account is None:
@@ -92,14 +94,22 @@ def _find(database: Database, name: str) -> Account:
 
 def _reset_password(database: Database, arguments: argparse.Namespace) -> None:
     account = _find(database, arguments.name)
-    try:
-        typed = getpass.getpass("New password: ") if sys.stdin.isatty() else sys.stdin.buffer.readline().decode()
-    except (EOFError, UnicodeDecodeError):
-        raise DatabaseProblem("Give the new password as one line of UTF-8.") from None
-    password_hash = hasher.hash(valid_password(typed))
+    password_hash = hasher.hash(valid_password(_new_password()))
     with database.transaction(writes=True) as db:
         accounts.change_account(db, account.id, "password_hash", password_hash)
     print(f"{account.name} has a new password.")
+
+
+def _new_password() -> str:
+    if sys.stdin and sys.stdin.isatty():
+        try:
+            return getpass.getpass("New password: ")
+        except (EOFError, UnicodeError):
+            raise DatabaseProblem("Type the new password, in this console's encoding.") from None
+    lines = set(filter(None, input_lines()))
+    if len(lines) != 1:
+        raise DatabaseProblem(f"Give the new password as one line. Standard input has {len(lines)} different ones.")
+    return lines.pop()
 
 
 def _delete_account(database: Database, arguments: argparse.Namespace) -> None:
@@ -121,7 +131,7 @@ def _prune(database: Database, arguments: argparse.Namespace) -> None:
 def _export(database: Database, arguments: argparse.Namespace) -> None:
     since = arguments.since.timestamp() if arguments.since else None
     before = (arguments.until + timedelta(days=1)).timestamp() if arguments.until else None
-    rows = upkeep.results(database, arguments.room, since, before)
+    rows = upkeep.results(database, arguments.room and decoded("--room", arguments.room), since, before)
     if arguments.output is None:
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
         try:

@@ -5,6 +5,8 @@ import sys
 from importlib import import_module
 from importlib.metadata import version
 
+from tictactoe_tw.console import Unreadable, survive_any_console
+
 _COMMANDS = {
     "play": ("tictactoe_tw.client.play", "play in this terminal (the default)"),
     "serve": ("tictactoe_tw.serve", "run the server in the foreground"),
@@ -26,8 +28,11 @@ def main() -> int:
     parser.add_argument("--version", action="version", version=f"tictactoe-tw {version('tictactoe-tw')}")
     parser.add_argument("command", choices=_COMMANDS, metavar="command", help=argparse.SUPPRESS)
     module, _ = _COMMANDS[parser.parse_args(argv[:1]).command]
+    survive_any_console()
     try:
         status: int = import_module(module).main(argv[1:])
     except KeyboardInterrupt:
         return 130
+    except Unreadable as problem:
+        sys.exit(f"tictactoe: {problem}")
     return status

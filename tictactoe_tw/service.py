@@ -1,6 +1,7 @@
 """All the wiring, and the order of starting and stopping."""
 
 import gc
+import signal
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -20,7 +21,9 @@ from twisted.python.usage import Options
 
 from tictactoe_tw.bots.peer import BotFactory
 from tictactoe_tw.bots.pool import Pool
+from tictactoe_tw.core.logbook import Logbook
 from tictactoe_tw.core.settings import Settings
+from tictactoe_tw.core.timing import AwakeTime
 from tictactoe_tw.dialects.lan_json import AndroidDialect, LanJsonDialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
 from tictactoe_tw.game.terms import Wish
@@ -35,6 +38,7 @@ from tictactoe_tw.net.gate import Gate, raise_descriptor_limit
 from tictactoe_tw.net.lines import LineProtocol
 from tictactoe_tw.net.listen import how_to_connect, is_loopback_only, listen
 from tictactoe_tw.net.stream import GameFactory
+from tictactoe_tw.storage import passwords
 from tictactoe_tw.storage.database import Database, DatabaseProblem, default_location
 from tictactoe_tw.storage.passwords import Argon2Passwords
 from tictactoe_tw.storage.store import Store
@@ -42,7 +46,7 @@ from tictactoe_tw.storage.threads import Threads
 from tictactoe_tw.storage.writer import BatchWriter
 from tictactoe_tw.web.channel import Site
 from tictactoe_tw.web.metrics import Metrics
-from tictactoe_tw.web.requests import Proxies
+from tictactoe_tw.web.proxies import Proxies
 from tictactoe_tw.web.routes import Access, Routes
 
 if TYPE_CHECKING:
@@ -51,7 +55,6 @@ if TYPE_CHECKING:
 log = Logger(namespace="tictactoe")
 
 _LAN_JSON_SECONDS = 60
-_HASHING_THREADS = 2
 _PULSE_SECONDS = 0.5
 _YOUNG_OBJECTS = 10_000
 """More than a batch of moves holds, so that those alone start no garbage collection."""
@@ -63,6 +66,12 @@ def use_steady_clock(reactor: Any) -> None:
     """``callLater`` follows the wall clock, so setting the time would end games. This one only starts from it."""
     offset, monotonic = time.time() - time.monotonic(), time.monotonic
     reactor.seconds = lambda: offset + monotonic()
+
+
+def _stop_on_hangup() -> None:
+    """Closing the terminal then stops the server as SIGTERM does. Under ``nohup`` it is still ignored."""
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 
 
 @contextmanager
@@ -81,6 +90,7 @@ class GameService(Service):
         poll_without_log_context(reactor)
         self._reactor = reactor
         self._pool = Pool(reactor)
+        self._logbook = Logbook(reactor)
         self._node: Node | None = None
         self._discovery: list[IListeningPort] = []
         with _exit_on_problem():
@@ -99,12 +109,13 @@ class GameService(Service):
         if options["cluster"]:
             self._store, self._node = _cluster_node(reactor, options["cluster"], database)
         else:
-            self._store = Store(database, BatchWriter(database))
+            self._store = Store(database, BatchWriter(database), reactor)
         self._metrics = Metrics(self._node or self._store)
         names = "rules", "move-time", "again-time", "grace", "restart-grace", "max-games"
         settings = Settings(*(options[name] for name in names))
-        self._accounts = accounts = Accounts(reactor, self._store, Argon2Passwords(Threads(reactor, _HASHING_THREADS)))
-        hall = Hall(settings, reactor, SystemRandom(), self._metrics, BotFactory(reactor, self._pool))
+        self._accounts = accounts = Accounts(reactor, self._store, Argon2Passwords(Threads(reactor, passwords.THREADS)))
+        awake_time = AwakeTime(reactor, time.monotonic)
+        hall = Hall(settings, reactor, awake_time, SystemRandom(), self._metrics, BotFactory(reactor, self._pool))
         self._hall = self._metrics.hall = hall
         if self._node:
             self._lobby = self._node.make_lobby(hall, accounts)
@@ -115,7 +126,8 @@ class GameService(Service):
         room = raise_descriptor_limit(self._reactor)
         self._max_connections = min(options["max-connections"] or room, room)
         gate = Gate(self._max_connections, options["max-per-address"])
-        shared = self._metrics.shared = Shared(self._reactor, self._hall.turn, self._lobby.admit, gate)
+        shared = Shared(self._reactor, self._hall.turn, self._lobby.admit, gate, self._logbook)
+        self._shared = self._metrics.shared = shared
         lan_terms = Wish("tictactoe", options["json-rounds"], options["move-time"] or _LAN_JSON_SECONDS)
         proxies = Proxies(options["trusted-proxy"])
         access = Access(options["origin"], proxies, options["open-accounts"], options["open-metrics"])
@@ -128,7 +140,7 @@ class GameService(Service):
 
     def _listen(self, name: str, description: str, interface: str, factory: IProtocolFactory) -> IListeningPort:
         try:
-            port = listen(self._reactor, description, interface, factory)
+            port = listen(self._reactor, self._shared, description, interface, factory)
             if name == "android" and isinstance(address := port.getHost(), IPv4Address | IPv6Address):
                 self._discovery.append(self._reactor.listenUDP(address.port, Discovery(self._reactor), address.host))
             return port
@@ -150,6 +162,7 @@ class GameService(Service):
         gc.freeze()  # What start-up loaded stays for good, and walking it would lengthen every full collection.
         gc.set_threshold(_YOUNG_OBJECTS)
         self._pulse(self._reactor.seconds())
+        _stop_on_hangup()
         self._report()
 
     def _pulse(self, due: float) -> None:
@@ -162,6 +175,8 @@ class GameService(Service):
         log.info(
             "Data is in {name}; games restored: {n}", name=self._store.database.name, n=len(self._hall.directory.tables)
         )
+        if shortcoming := self._store.database.shortcoming:
+            log.warn("{shortcoming}", shortcoming=shortcoming)
         log.info("There is room for {n} connections", n=self._max_connections)
         for name, description, port in self._ports:
             log.info("{advice}", advice=how_to_connect(name, description, port))
@@ -198,5 +213,5 @@ def _cluster_node(reactor: Any, url: str, database: Database) -> "tuple[Store, N
     except ImportError:
         raise SystemExit("tictactoe: --cluster needs an extra: pip install '.[cluster]'") from None
     writer = LeasedWriter(database)
-    store = Store(database, writer)
+    store = Store(database, writer, reactor)
     return store, Node(store, writer, RedisCarrier(reactor, url), token_hex(6))

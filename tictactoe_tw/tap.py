@@ -4,14 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from ipaddress import ip_address, ip_network
 from math import isfinite
+from pathlib import Path
 from typing import Any, ClassVar
-from urllib.parse import urlsplit
 
 from twisted.application.service import Service
 from twisted.python import usage
 
+from tictactoe_tw.core.origins import read_origin
 from tictactoe_tw.core.settings import Settings
 from tictactoe_tw.game.terms import MAX_ROUNDS
+from tictactoe_tw.pidfile import remove_if_stale
 from tictactoe_tw.rules.rule_sets import RULE_SETS, rule_set
 
 _DEFAULTS = Settings()
@@ -40,11 +42,9 @@ def _listener(text: str) -> str:
 
 
 def _origin(text: str) -> str:
-    url = urlsplit(text.lower())
-    if not (url.scheme and url.hostname and url.path in ("", "/")):
-        raise ValueError
-    default_port = {"http": ":80", "https": ":443"}.get(url.scheme, "")
-    return f"{url.scheme}://{url.netloc.removesuffix(default_port)}"
+    if origin := read_origin(text):
+        return origin
+    raise ValueError
 
 
 _POSITIVE_SECONDS = _seconds, "a number of seconds above 0"
@@ -133,6 +133,8 @@ class Options(usage.Options):
             self[name] = [listener for listener in self[name] or [default] if listener != "off"]
         if not any(self[name] for name in DEFAULT_PORTS):
             raise usage.UsageError("--port, --json and --web are all off, so nobody could play")
+        if pidfile := getattr(self, "parent", {}).get("pidfile"):  # twistd looks at it next.
+            remove_if_stale(Path(pidfile))
 
 
 def makeService(options: Options) -> Service:

@@ -471,7 +471,12 @@ def test_a_cluster_that_cannot_work_is_refused_in_one_line(nodes, database, redi
     unreachable = refusal(tmp_path, "--cluster", f"redis://:hunter@2@{HOST}:{unused_port()}", "--db", database)
     assert "Cannot use Redis" in unreachable
     assert "hunter" not in unreachable
-    nodes(1)
+    with redis_client.Redis.from_url(redis.url) as admin:
+        admin.execute_command("ACL SETUSER deaf on >secret +@all ~* resetchannels")
+        admin.execute_command("ACL SETUSER least on >secret +subscribe +publish &tictactoe:*")
+    deaf, least = (redis.url.replace("//", f"//{user}:secret@") for user in ("deaf", "least"))
+    assert "&tictactoe:*" in refusal(tmp_path, "--cluster", deaf, "--db", database)
+    play(*seated_across(*nodes(2, "--cluster", least))[2:], X_WINS)
     assert "another server" in refusal(tmp_path, "--db", database)
 
 

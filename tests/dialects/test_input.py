@@ -65,6 +65,24 @@ def test_ways_to_write_a_move(line):
     assert parse(typed_text(line.encode())) == Move(2, 3)
 
 
+def wide(text):
+    return "".join("\u3000" if char == " " else chr(ord(char) + 0xFEE0) for char in text)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["8,8", "(8, 8)", "move 8 8", "y", "?", "JOIN omok rounds=3", "set board=line", "SET email a@b.c", "WATCH ada"],
+)
+def test_full_width_input_means_the_same(line):
+    assert parse(typed_text(wide(line).encode())) == parse(line)
+
+
+def test_full_width_input_is_kept_where_it_is_the_players_own_words():
+    assert parse("8\u30018") == Move(8, 8)
+    assert parse(typed_text(wide("say hi!").encode())).text == wide("hi!")
+    assert parse(typed_text(wide("set school=A").encode())).value == wide("A")
+
+
 def test_lines_parsed_in_advance_mean_what_they_would_anyway():
     assert all(parse(line.decode()) == command for line, command in COMMON_LINES.items())
 

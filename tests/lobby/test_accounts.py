@@ -1,11 +1,15 @@
 """Accounts, ratings and history, on both databases."""
 
+import unicodedata
+
 import pytest
+from twisted.internet.defer import Deferred
 
 from tests.support.fake import keywords, play
 from tests.support.lines import DRAWN, PASSWORD
 from tictactoe_tw.core.events import Pong
-from tictactoe_tw.core.text import fold, valid_name, valid_school
+from tictactoe_tw.core.names import valid_name
+from tictactoe_tw.core.text import fold, valid_school
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.storage import passwords
 from tictactoe_tw.storage.store import MAX_QUERIES_WAITING
@@ -95,7 +99,7 @@ def test_overlong_text_is_cut_before_the_costly_normalising():
 
 
 def test_the_queue_for_queries_is_bounded(world):
-    world.store._queries.waiting = MAX_QUERIES_WAITING
+    world.store._queries.runner.waiting = MAX_QUERIES_WAITING
     assert world.guest().say("TOP") == world.guest().say("RESUME token") == ["ERR slow-down"]
 
 
@@ -192,15 +196,86 @@ def test_an_unknown_account_costs_one_real_hash_too(monkeypatch, world):
     assert world.passwords.hashes == 1
     argon2, stored, hashed = passwords.Argon2Passwords(Runner()), passwords.hasher.hash(PASSWORD), []
     assert stored.startswith("$argon2id$")
-    assert [argon2.verify(guess, stored).result for guess in (PASSWORD, "a guess")] == [True, False]
+    assert [argon2.verify(guess, stored, None).result for guess in (PASSWORD, "a guess")] == [True, False]
     monkeypatch.setattr(type(passwords.hasher), "hash", lambda _, password: hashed.append(password))
-    assert (argon2.verify("a guess", None).result, hashed) == (False, ["a guess"])
+    assert (argon2.verify("a guess", None, None).result, hashed) == (False, ["a guess"])
 
 
-def test_the_queue_for_hashing_is_bounded():
-    threads, codes = Runner(), []
-    threads.waiting = passwords.MAX_WAITING
+class HeldThreads:
+    def __init__(self):
+        self.started = []
+
+    def run(self, work):
+        self.started.append(result := Deferred())
+        return result
+
+
+def test_the_queue_for_hashing_is_bounded_and_addresses_take_turns():
+    threads, outcomes = HeldThreads(), []
     argon2 = passwords.Argon2Passwords(threads)
-    for attempt in argon2.hash(PASSWORD), argon2.verify(PASSWORD, None):
-        attempt.addErrback(lambda failure: codes.append(failure.value.code))
-    assert codes == ["slow-down"] * 2
+
+    def ask(address, times):
+        for _ in range(times):
+            argon2.hash(PASSWORD, address).addCallbacks(lambda _: address, lambda f: f.value.code).addCallback(
+                outcomes.append
+            )
+
+    ask("crowd", 2 + 256 + 1)
+    ask("one", 1)
+    assert outcomes == ["slow-down"]
+    for index in range(4):
+        threads.started[index].callback("hash")
+    assert outcomes[1:] == ["crowd", "crowd", "crowd", "one"]
+    for number in range(5):
+        ask(f"crowd {number}", 200)
+    assert outcomes.count("slow-down") == 1 + 1000 - (1024 - 253)
+
+
+@pytest.mark.parametrize("name", ["ㅋㅋㅠㅠ", "İpek", "\uff41\uff44\uff41", "ｶﾀｶﾅ"])
+def test_a_name_is_shown_as_it_was_typed(stored_world, name):
+    assert stored_world.member(name).say("WHO") == ["END"]
+    assert stored_world.guest().say(f"LOGIN {unicodedata.normalize('NFKC', name)} {PASSWORD}") == [f"USER {name}"]
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"), [("İpek", "ipek"), ("ipek", "İPEK"), ("I\u015f\u0131k", "\u0131\u015f\u0131k")]
+)
+def test_the_dot_of_an_i_makes_no_other_name(stored_world, name, typed):
+    stored_world.pair("", stored_world.member(name))
+    assert stored_world.guest().say(f"WATCH {typed}")[0].startswith("GAME")
+    assert stored_world.guest().say(f"REGISTER {typed} {PASSWORD}") == ["ERR taken"]
+    assert stored_world.guest().say(f"LOGIN {typed} {PASSWORD}")[0] == f"USER {name}"
+
+
+# Written as escapes, since the point is that nobody could tell.
+CYRILLIC_A, CYRILLIC_O, IVAN = "\u0430", "\u043e", "\u0418\u0432\u0430\u043d"
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        (f"{CYRILLIC_A}da", "ERR taken"),
+        ("\u0391DA", "ERR taken"),
+        ("\u0412ob", "ERR taken"),
+        ("\u0406da", "ERR taken"),
+        ("\u0441\u043e\u0440", "ERR taken"),
+        (IVAN.replace(CYRILLIC_A, "a"), "ERR taken"),
+        (IVAN.replace(CYRILLIC_A, "\u03b1"), "ERR taken"),
+        (f"b{CYRILLIC_O}t-hard", "ERR name"),
+        ("gu\u0435st-1", "ERR name"),
+        *((name, f"USER {name}") for name in ("lda", "b0b", "ada민수", f"{IVAN}_pro", "Adá", "山田たろう")),
+    ],
+)
+def test_a_name_that_copies_another_in_a_different_script_is_refused(world, name, answer):
+    for taken in "ada", "Bob", "Ida", "cop", IVAN:
+        world.member(taken)
+    assert world.guest().say(f"REGISTER {name} {PASSWORD}") == [answer]
+
+
+def test_registering_says_what_was_made(world):
+    made, *more = world.guest().read("REGISTER Ann Lee secret123")
+    assert (made, "everything that you typed after" in more[0]) == (
+        "USER Ann - Made the account Ann. You are logged in.",
+        True,
+    )
+    assert len(world.guest().read("REGISTER Ann_Lee secret123")) == 1

@@ -212,8 +212,9 @@ def test_a_crowd_joins_in_one_instant_and_another_leaves_in_one(either):
 def test_leaving_at_the_moment_of_pairing_is_not_blamed_on_the_server(either, leaver):
     players = either.guest(), either.guest()
     players[0].say("JOIN")
-    players[1].feed(b"JOIN\n")
-    while not either.tables:
-        either.step()
-    players[leaver].transport.drop()
+    either.nodes[0].writer.is_down = True  # For an instant, in which the table is open and nobody has heard of it.
+    players[1].say("JOIN")
+    players[leaver].drop()
+    either.nodes[0].writer.is_down = False
+    either.advance(0.01)
     assert players[1 - leaver].heard()[-2:] == ["VOID aborted", "LOBBY"]

@@ -34,7 +34,7 @@ class Crowd:
 
     def arrive(self):
         self.people.append(person := self.world.guest())
-        person.game = None
+        person.game = person.opponent = None
         return person
 
     def act(self):
@@ -70,8 +70,10 @@ class Crowd:
                 elif keyword == "GAME":
                     self.begun.add(fields[0])
                     person.game = fields[0]
+                elif keyword == "START":
+                    person.opponent = fields[1]
                 elif keyword in RESULTS and person.game:
-                    self.told.setdefault(person.game, []).append((keyword, fields[0]))
+                    self.told.setdefault(person.game, []).append((keyword, fields[0], person.opponent))
                     person.game = None
                 elif keyword in ("OVER", "LOBBY", "USER") or fields == ["leave"]:
                     person.game = None
@@ -89,8 +91,11 @@ class Crowd:
         assert len(self.begun) > 20
         assert self.begun <= set(reasons)
         for game, results in self.told.items():
-            assert {reason for _, reason in results} == {reasons[game]}
-            verdicts = sorted(keyword for keyword, _ in results)
+            assert {reason for _, reason, _ in results} == {reasons[game]}
+            assert len({(opponent, keyword) for keyword, _, opponent in results}) == len(
+                {opponent for *_, opponent in results}
+            )
+            verdicts = sorted({opponent: keyword for keyword, _, opponent in results}.values())
             assert verdicts in [*([k] for k in RESULTS), ["LOSE", "WIN"], ["DRAW"] * 2, ["VOID"] * 2]
         assert world.query("SELECT count(*) FROM tables WHERE node IS NOT NULL OR reason IS NULL") == [(0,)]
         assert world.query("SELECT coalesce(sum(rating - 1500), 0) FROM ratings") == [(0,)]
@@ -100,7 +105,8 @@ class Crowd:
 
 
 def holdings(*parts):
-    return [name for part in parts for name, value in vars(part).items() if isinstance(value, dict | set) and value]
+    held = [name for part in parts for name, value in vars(part).items() if isinstance(value, dict | set) and value]
+    return [name for name in held if name != "_turned_away"]  # It is bounded, and cleared when next read.
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -121,7 +127,7 @@ def test_every_game_ends_once_and_nothing_is_left_over(seed):
     assert (world.clock.calls, world.pool.searches, holdings(world.queue.queue)) == ([], [], [])
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(6))
 def test_the_same_on_three_nodes_that_lose_messages_and_answers_and_die(make_cluster, seed):
     rng = Random(seed)
     settings = {"grace": rng.choice([0, 5]), "restart_grace": 8, "again_time": 5, "max_games": rng.choice([None, 3])}
@@ -151,5 +157,6 @@ def test_the_same_on_three_nodes_that_lose_messages_and_answers_and_die(make_clu
     assert [node.node._relay.conversations for node in world.nodes] == [{}] * 3
 
     world.slowest = 0
+    world.advance(0.1)
     x, o = world.pair()
     assert (x.say("2 2")[0], o.heard()[0]) == ("MOVED x 2 2",) * 2

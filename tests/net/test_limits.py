@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.fake import World, play
 from tests.support.lines import PASSWORD
-from tictactoe_tw.net.gate import limit_key
+from tictactoe_tw.core.addresses import is_local, limit_key
 
 MINUTES = 60
 
@@ -122,16 +122,19 @@ def test_the_limit_for_one_address_spares_loopback():
         ("::ffff:192.0.2.7", "192.0.2.7"),
         ("::1", "::1"),
         ("fe80::1%eth0", "fe80::"),
+        *((host, "203.0.113.7") for host in ("203.0.113.7:50123", ' "203.0.113.7:_hidden"', "[::ffff:203.0.113.7]:80")),
+        *((host, "2001:db8::") for host in ("[2001:db8::1]:50123", "[2001:DB8::1]", '"[2001:db8::1]:80"')),
+        *((host, "unknown") for host in ("unknown", "", "_hidden", "localhost", "127.1", "unix:")),
     ],
 )
 def test_what_an_address_counts_as(host, key):
-    assert limit_key(host) == key
+    assert (limit_key(host), is_local(limit_key(host))) == (key, key == "::1")
 
 
 def test_five_wrong_passwords_a_minute_for_each_address_and_account(world):
     world.member("ada").say("SET email ada@example.org")
     guesser = world.guest("192.0.2.1")
-    for name in "ada", "ADA", "ada@example.org", "ada", "ada":
+    for name in "ada", "ADA", "Ada", "ada", "ada":
         assert guesser.say(f"LOGIN {name} a guess") == ["ERR auth"]
     world.advance(60 - 0.001)
     assert guesser.say(f"LOGIN ada {PASSWORD}") == ["ERR slow-down"]
@@ -139,6 +142,51 @@ def test_five_wrong_passwords_a_minute_for_each_address_and_account(world):
     assert world.guest("192.0.2.2").say(f"LOGIN ada {PASSWORD}") == ["USER ada"]
     world.advance(0.002)
     assert guesser.say(f"LOGIN ada {PASSWORD}") == ["USER ada"]
+
+
+def test_a_name_and_its_email_share_the_limit_without_showing_it(world):
+    world.member("ada").say("SET email ada@example.org")
+    guesser = world.guest("192.0.2.1")
+    for _ in range(5):
+        guesser.say("LOGIN ada a guess")
+    for email in "ada@example.org", "other@example.org":
+        assert [guesser.say(f"LOGIN {email} {PASSWORD}")[0] for _ in range(6)] == ["ERR auth"] * 5 + ["ERR slow-down"]
+
+
+def test_a_school_of_200_behind_one_address_gets_in_with_two_typos_each(world):
+    for group in range(5):
+        pupils = {f"pupil{group}-{number}": world.guest("192.0.2.1") for number in range(40)}
+        for password, answer in ("short", "ERR password"), (PASSWORD, "USER"):
+            assert all(pupil.say(f"REGISTER {name} {password}")[0].startswith(answer) for name, pupil in pupils.items())
+        for password, answer in *[("a typo", "ERR auth")] * 2, *[(PASSWORD, "USER")] * 3:
+            assert all(pupil.say(f"LOGIN {name} {password}")[0].startswith(answer) for name, pupil in pupils.items())
+
+
+def test_logging_in_to_ones_own_account_forgives_no_guess_at_another(world):
+    world.member("own")
+    client = world.guest("192.0.2.1")
+    for number in range(120):
+        assert client.say(f"LOGIN own {PASSWORD}\nLOGIN user{number} a guess") == ["USER own", "ERR auth"]
+    assert client.say("LOGIN another a guess") == ["ERR slow-down"]
+
+
+@pytest.mark.parametrize(("verb", "limit"), [("REGISTER", 300), ("LOGIN", 1500)])
+def test_right_passwords_have_a_limit_too(world, verb, limit):
+    world.member("ada")
+    for number in range(limit + 1):
+        client = world.guest("192.0.2.1")
+        [answer] = client.say(f"{verb} ada{number if verb == 'REGISTER' else ''} {PASSWORD}")
+        client.drop()
+        assert (answer == "ERR slow-down") == (number == limit)
+
+
+def test_a_closed_connection_frees_its_place_though_its_answers_never_come():
+    world = World(max_connections=1)
+    client, world.passwords.held = world.guest(), []
+    client.feed(f"LOGIN ada {PASSWORD}\n".encode())
+    client.protocol.readConnectionLost()
+    world.advance(15)
+    assert world.connect().heard()[0].startswith("WELCOME")
 
 
 def test_guesses_made_side_by_side_are_limited_too(world):
@@ -153,7 +201,7 @@ def test_guesses_made_side_by_side_are_limited_too(world):
 
 
 @pytest.mark.parametrize(("host", "answer"), [("192.0.2.1", "ERR slow-down"), ("127.0.0.1", "ERR auth")])
-def test_120_hashes_a_minute_for_one_address(world, host, answer):
+def test_120_wrong_passwords_a_minute_for_one_address(world, host, answer):
     client = world.guest(host)
     assert [client.say(f"LOGIN user{n} a guess") for n in range(120)] == [["ERR auth"]] * 120
     assert client.say("LOGIN another a guess") == [answer]

@@ -6,10 +6,16 @@ from contextlib import closing
 
 import pytest
 import sqlalchemy as sa
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
+from twisted.internet.task import Clock
 
+from tests.support.fake import World
+from tests.support.lines import PASSWORD
 from tests.support.real import HOST, unused_port
+from tictactoe_tw.core.text import fold
 from tictactoe_tw.storage import accounts, games
 from tictactoe_tw.storage import database as database_module
 from tictactoe_tw.storage.database import Database, DatabaseProblem
@@ -20,7 +26,7 @@ from tictactoe_tw.storage.writer import BatchWriter
 
 def opened(location):
     database = Database(str(location))
-    store = Store(database, BatchWriter(database))
+    store = Store(database, BatchWriter(database), Clock())
     try:
         store.open()
     except BaseException:
@@ -99,6 +105,44 @@ def test_a_file_that_is_not_ours_is_left_as_it_is(tmp_path, kind):
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
 
 
+@pytest.mark.parametrize("encoding", ["LATIN1", "SQL_ASCII"])
+def test_a_database_that_cannot_hold_every_name_is_refused(postgres, encoding):
+    assert f"its encoding is {encoding}" in refusal(postgres.new_database(f"TEMPLATE template0 ENCODING {encoding}"))
+
+
+def test_one_that_release_1_0_has_used_still_opens(postgres):
+    location = postgres.new_database("TEMPLATE template0 ENCODING LATIN1")
+    Database(location).migrate()
+    world = World(location)
+    assert "LATIN1" in world.database.shortcoming
+    assert world.guest().say(f"REGISTER 민수 {PASSWORD}") == ["ERR syntax"]
+    world.guest().say("JOIN room=오목")
+    second = world.guest()
+    second.say("JOIN room=오목")
+    world.advance(2)
+    assert (second.heard(), world.hall.takes_games) == (["ERR unavailable", "LOBBY"], True)
+    world.store.close()
+
+
+def test_an_sqlite_that_is_too_old_is_refused(monkeypatch, tmp_path):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    assert "3.35" in refusal(tmp_path / "games.db")
+
+
+def test_names_that_release_1_0_told_apart_by_a_dot_keep_their_logins(location):
+    database, config = Database(location), Config()
+    config.set_main_option("script_location", str(database_module.MIGRATIONS))
+    names = ["İpek", "ipek", "İlker", "S\u0131la", "SİLA", "\u110f\ud050\u1172"]
+    with database.transaction(writes=True) as db:
+        config.attributes["connection"] = db
+        command.upgrade(config, "tictactoe_0001")
+        insert = "INSERT INTO accounts (name, name_key, school, school_key, created_at) VALUES (:name, :key, '', '', 0)"
+        db.execute(sa.text(insert), [{"name": name, "key": fold(name)} for name in names])
+    with opened(location) as store:
+        found = [store.find_account(typed).result.name for typed in [*names, "ilker", "ㅋㅋㅠㅠ"]]
+    assert found == [*names, "İlker", names[-1]]
+
+
 def test_paths(tmp_path):
     assert "folder does not exist" in refusal(tmp_path / "missing" / "games.db")
     assert "unable to open" in refusal(tmp_path)
@@ -116,6 +160,8 @@ def test_paths(tmp_path):
         "postgresql://ada:hunter2",
         "postgresql:/ada:hunter2@{where}/games",
         "ada:hunter2@{where}/games",
+        "postgresql://ada:hunter2@{where},{where}/games",
+        "postgresql://ada:hunter2@{where},host:port/games",
         "mysql://ada:hunter2@{where}/games",
         "host=localhost password=hunter2",
     ],

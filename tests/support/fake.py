@@ -1,6 +1,7 @@
 """The whole server on a fake clock: real protocol, lobby and database, with fake transports and no threads."""
 
 import json
+import re
 from io import BytesIO
 from random import Random
 
@@ -11,7 +12,9 @@ from twisted.internet.testing import StringTransport
 
 from tests.support.lines import PASSWORD, head
 from tictactoe_tw.bots.peer import BotFactory
+from tictactoe_tw.core.logbook import Logbook
 from tictactoe_tw.core.settings import Settings
+from tictactoe_tw.core.timing import AwakeTime
 from tictactoe_tw.dialects.lan_json import AndroidDialect, LanJsonDialect
 from tictactoe_tw.dialects.omok import OmokDialect
 from tictactoe_tw.dialects.text.dialect import Renderers, TextDialect
@@ -45,10 +48,10 @@ class QuickPasswords:
         self.held = None
         """Set to a list to make hashing wait; it then gathers the calls that finish each."""
 
-    def hash(self, password):
+    def hash(self, password, address):
         return self._after_hashing(password[::-1])
 
-    def verify(self, password, password_hash):
+    def verify(self, password, password_hash, address):
         return self._after_hashing(password[::-1] == password_hash)
 
     def _after_hashing(self, value):
@@ -131,7 +134,7 @@ class Stage:
         client = self.guest()
         assert client.say(f"{verb} {name} {PASSWORD}", keep=True)[0] == f"USER {name}"
         client.name = name
-        client.transport.unread = client.transport.unread.partition(b"\n")[2]
+        client.transport.unread = re.sub(rb"^.*\n( .*\n)*", b"", client.transport.unread, count=1)
         return client
 
     def phone(self, rounds=3):
@@ -153,13 +156,19 @@ class Stage:
 
 
 class World(Stage):
-    def __init__(self, location="memory", seed=0, max_connections=10_000, max_per_address=256, **settings):
+    def __init__(
+        self, location="memory", seed=0, max_connections=10_000, max_per_address=256, stalls=False, **settings
+    ):
+        """Noticing ``stalls`` takes ten timers a second, so other tests go without."""
+        self._notices_stalls = stalls
         self._settings = Settings(**settings)
         self._limits = max_connections, max_per_address
         self.rng = Dice(seed)
         self.clock = Clock()
         self.database = Database(location)
-        self.store = Store(self.database, BatchWriter(self.database, self.clock.seconds), self.clock.seconds)
+        self.store = Store(
+            self.database, BatchWriter(self.database, self.clock.seconds), self.clock, self.clock.seconds
+        )
         if location == "memory":
             metadata.create_all(self.database.engine)
         else:
@@ -178,10 +187,12 @@ class World(Stage):
         self.clock.calls.clear()
         self.clock.advance(downtime)
         self.passwords, self.pool, self.writer = QuickPasswords(), FakePool(), FaultyWriter(self.store)
-        self.hall = hall = Hall(self._settings, self.clock, self.rng, self.writer, BotFactory(self.clock, self.pool))
+        awake_time = AwakeTime(self.clock, self.clock.seconds) if self._notices_stalls else self.clock
+        bots = BotFactory(self.clock, self.pool)
+        self.hall = hall = Hall(self._settings, self.clock, awake_time, self.rng, self.writer, bots)
         self.queue = LocalQueue(hall.directory)
         self.lobby = Lobby(hall, Accounts(self.clock, self.store, self.passwords), self.queue, hall.directory)
-        self.shared = Shared(self.clock, hall.turn, self.lobby.admit, Gate(*self._limits))
+        self.shared = Shared(self.clock, hall.turn, self.lobby.admit, Gate(*self._limits), Logbook(self.clock))
         for table in self.store.claim_live_tables():
             hall.restore(table)
         self.advance(0)

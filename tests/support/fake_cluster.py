@@ -11,6 +11,7 @@ from tests.support.fake import Dice, FakePool, FaultyWriter, QuickPasswords, Sta
 from tictactoe_tw.bots.peer import BotFactory
 from tictactoe_tw.cluster.leases import LeasedWriter
 from tictactoe_tw.cluster.node import Node
+from tictactoe_tw.core.logbook import Logbook
 from tictactoe_tw.core.settings import Settings
 from tictactoe_tw.game.refusal import unavailable
 from tictactoe_tw.lobby.accounts import Accounts
@@ -97,15 +98,15 @@ class FakeNode:
         self.clock = clock = NodeClock(cluster.clock)
         database = Database(cluster.location)
         writer = LeasedWriter(database, clock.seconds)
-        self.store = store = Store(database, writer, clock.seconds)
+        self.store = store = Store(database, writer, clock, clock.seconds)
         store.open()
-        store._queries = store._writes = LateRunner(cluster, clock)
+        store._queries.runner = store._writes = LateRunner(cluster, clock)
         self.carrier = Carrier(cluster, clock)
         self.node = Node(store, writer, self.carrier, address)
         self.writer = FaultyWriter(self.node)
-        self.hall = Hall(cluster.settings, clock, cluster.rng, self.writer, BotFactory(clock, cluster.pool))
+        self.hall = Hall(cluster.settings, clock, clock, cluster.rng, self.writer, BotFactory(clock, cluster.pool))
         self.lobby = self.node.make_lobby(self.hall, Accounts(clock, store, cluster.passwords))
-        self.shared = Shared(clock, self.hall.turn, self.lobby.admit, Gate(10_000, 10_000))
+        self.shared = Shared(clock, self.hall.turn, self.lobby.admit, Gate(10_000, 10_000), Logbook(clock))
         cluster.set_database_clock()
         self.node.start()
         self._pulse()

@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from tests.support.real import HOST, eventually, need, unused_port
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, standby_of=None):
         self._bin = Path(need("initdb", *sorted(Path("/usr/lib/postgresql").glob("*/bin")))).resolve().parent
         self._folder = Path(tempfile.mkdtemp(prefix="tictactoe-postgres-"))
         self._user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
@@ -22,7 +23,10 @@ class Postgres:
             shutil.chown(self._folder, self._user)
         self._names = count()
         self.port = unused_port()
-        self._run("initdb", "--username=tests", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+        if standby_of:
+            self._run("pg_basebackup", "-d", standby_of._url(""), "--write-recovery-conf", "-c", "fast", "--no-sync")
+        else:
+            self._run("initdb", "--username=tests", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
         self.start()
 
     def start(self):
@@ -32,11 +36,27 @@ class Postgres:
     def stop(self):
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
-    def new_database(self):
+    def catch_up_with(self, primary):
+        with psycopg.connect(primary._url("postgres")) as theirs, psycopg.connect(self._url("postgres")) as ours:
+            [position] = theirs.execute("SELECT pg_current_wal_lsn()::text").fetchone()
+            eventually(lambda: ours.execute("SELECT pg_last_wal_replay_lsn() >= %s::pg_lsn", [position]).fetchone()[0])
+
+    def promote(self):
+        self._run("pg_ctl", "promote", "--wait")
+
+    def signal(self, number):
+        """To the server and each of its sessions."""
+        pid = int((self._folder / "data" / "postmaster.pid").read_text().split()[0])
+        os.kill(pid, number)
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            with suppress(ProcessLookupError):
+                os.kill(int(child), number)
+
+    def new_database(self, options=""):
         """Returns its URL."""
         name = f"test{next(self._names)}"
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {options}")
         return self._url(name)
 
     def close(self):

@@ -192,3 +192,34 @@ def test_a_writer_that_raises_at_once_is_an_outage_like_any_other(world):
         world.advance(1)
     world.advance(0.25)
     assert x.heard() == ["PAUSED", "MOVED x 2 2", "HOLD 10"]
+
+
+def reject(world, event, condition):
+    with world.database.transaction(writes=True) as db:
+        if world.database.is_postgres:
+            db.exec_driver_sql("CREATE FUNCTION no() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''no''; END'")
+        action = "EXECUTE FUNCTION no()" if world.database.is_postgres else "BEGIN SELECT RAISE(ABORT, 'no'); END"
+        db.exec_driver_sql(f"CREATE TRIGGER no BEFORE {event} ON tables FOR EACH ROW WHEN ({condition}) {action}")
+
+
+@pytest.mark.parametrize("condition", ["NEW.room = 'bad' AND NEW.reason IS NULL", "NEW.room = 'bad'"])
+def test_a_move_that_can_never_be_stored_costs_only_its_own_game(stored_world, log_lines, condition):
+    world = stored_world
+    movers = [world.pair(f"room={room}")[0] for room in ("a", "b", "bad", "c", "d")]
+    reject(world, "UPDATE OF moves", condition)
+    for mover in movers:
+        mover.feed(b"2 2\n")
+    world.advance(0.1)
+    assert movers.pop(2).heard() == ["VOID restart", "LOBBY"]
+    assert [mover.heard() for mover in movers] == [["MOVED x 2 2", "HOLD 10"]] * 4
+    assert "The database rejects table" in log_lines[0]
+
+
+def test_a_table_that_can_never_be_stored_does_not_begin(stored_world):
+    reject(stored_world, "INSERT", "NEW.room = 'bad'")
+    players = [stored_world.guest() for _ in range(4)]
+    for player, room in zip(players, ["bad", "bad", "good", "good"], strict=True):
+        player.feed(f"JOIN room={room}\n".encode())
+    stored_world.advance(0.1)
+    assert [player.heard()[-2:] for player in players[:2]] == [["ERR unavailable", "LOBBY"]] * 2
+    assert {player.heard()[-1] for player in players[2:]} == {"TURN 10", "HOLD 10"}

@@ -64,9 +64,20 @@ def test_a_move_at_the_last_moment_starts_a_whole_new_clock(world):
         assert play(mover, other, [move])[1][-1] == "TURN 10"
 
 
-def test_a_stalled_server_does_not_call_time_on_an_unread_move(world):
+@pytest.mark.parametrize("stall", [0.3, 3.9, 3.96, 4, 4.04, 60])
+def test_a_stall_of_the_server_is_not_charged_to_the_mover(stall):
+    world = World(stalls=True)
+    x, _ = world.pair("time=5")
+    world.advance(1)
+    world.clock.advance(stall)
+    world.advance(3.9)
+    assert x.say("2 2") == ["MOVED x 2 2", "HOLD 5"]
+
+
+def test_time_is_called_only_after_the_sockets_have_been_read_once_more(world):
     x, _ = world.pair()
-    world.clock.advance(60)
+    world.clock.rightNow += 10
+    world.step()
     assert x.say("2 2") == ["MOVED x 2 2", "HOLD 10"]
 
 
@@ -295,10 +306,15 @@ def test_a_table_and_its_connections_are_freed_without_the_garbage_collector(wor
         gc.enable()
 
 
-def test_a_move_that_waits_behind_a_slow_command_was_still_in_time(world):
+@pytest.mark.parametrize(
+    ("move", "heard"),
+    [("6 6", ["MOVED x 6 6", "HOLD 60"]), ("0 0", ["ERR range", "TURN 0", "LOSE timeout", "AGAIN 30"])],
+)
+def test_a_move_that_waits_behind_a_slow_command_is_judged_when_time_runs_out(world, move, heard):
     x, _ = world.pair("omok", world.member("ada"))
     world.passwords.held = []
-    x.say("SET password a new password\n6 6")
-    world.advance(70)
+    x.say(f"SET password a new password\n{move}")
+    world.advance(60)
+    assert x.heard() == heard
     world.passwords.held.pop()()
-    assert x.heard() == ["OK set", "MOVED x 6 6", "HOLD 60"]
+    assert x.heard() == ["OK set"]

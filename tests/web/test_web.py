@@ -2,19 +2,23 @@
 
 import http.client
 import json
-import socket
-import ssl
-from contextlib import closing, suppress
+from contextlib import suppress
+from random import Random
 from urllib.parse import quote
 
 import pytest
-import trustme
 from sgfmill import sgf_grammar
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from tests.support.lines import X_MAKES_FIVE, X_WINS
-from tests.support.real import HOST, Client, authorization, eventually, pair, play, unused_port
+from tests.support.lines import X_MAKES_FIVE
+from tests.support.real import HOST, authorization, eventually, pair, play
+from tictactoe_tw.core.records import FinishedGame
+from tictactoe_tw.game.actions import Move
+from tictactoe_tw.game.game import Game
+from tictactoe_tw.game.terms import Terms
+from tictactoe_tw.rules import Board
+from tictactoe_tw.web.game_formats import as_document, as_sgf
 
 
 def websocket(server, path, **options):
@@ -171,7 +175,10 @@ def test_every_error_is_a_status_with_a_cause(serve):
         assert (response.status, len(response.text.split()) > 2) == (status, True), request
     page = server.request("GET", "/")
     assert "default-src 'none'" in page.getheader("Content-Security-Policy")
-    assert server.request("HEAD", "/", {"If-None-Match": page.getheader("ETag")}).status == 304
+    tag = page.getheader("ETag")
+    for tags, status in (tag, 304), (f"W/{tag}", 304), (f'"old", W/{tag}', 304), ("*", 304), ('"old"', 200):
+        response = server.request("GET", "/", {"If-None-Match": tags})
+        assert (response.status, response.getheader("Content-Length") is None) == (status, status == 304)
 
 
 def test_the_text_protocol_over_a_websocket(serve):
@@ -202,54 +209,32 @@ def test_the_text_protocol_over_a_websocket(serve):
         with suppress(ConnectionClosed):
             for _ in range(20):
                 browser.send(["PING", *[" "] * 1000])
-        assert any("BYE flood" in message for message in browser)
+        while "BYE flood" not in browser.recv(20):
+            pass
+        with pytest.raises(ConnectionClosed, match="1008"):
+            browser.recv(20)
     eventually(lambda: "tictactoe_connections 51.0" in server.request("GET", "/metrics").text)
+    with websocket(server, "/play") as browser:
+        browser.recv(20)
+        server.process.terminate()
+        assert (["BYE restart" in message for message in browser], browser.close_code) == ([True], 1001)
 
 
-def test_limits_see_the_real_client_behind_a_proxy(serve):
-    behind = unused_port()
-    listener = f"haproxy:tcp:{behind}:interface={HOST}"
-    server = serve("--max-per-address", "1", "--trusted-proxy", "127.0.0.0/8", "--port", listener)
-
-    def through_haproxy(address):
-        client = server.connect(behind)
-        client.send(f"PROXY TCP4 {address} {HOST} 40000 {behind}")
-        return client.read().split()[0]
-
-    def through_a_web_proxy(hops):
-        with websocket(server, "/play", additional_headers={"X-Forwarded-For": hops}) as browser:
-            return browser.recv(20).split()[0]
-
-    assert [through_haproxy(f"192.0.2.{n}") for n in (1, 1, 2)] == ["WELCOME", "BUSY", "WELCOME"]
-    assert through_a_web_proxy("192.0.2.9, 192.0.2.1") == "BUSY"
-    assert through_a_web_proxy("192.0.2.1, 192.0.2.9, 127.0.0.5") == "WELCOME"
-    assert server.request("GET", "/metrics", {"X-Forwarded-For": "192.0.2.9"}).status == 403
+def test_browsers_that_have_loaded_the_page_keep_nobody_out(serve):
+    server = serve("--max-connections", "12")
+    idle = [http.client.HTTPConnection(HOST, server.web) for _ in range(30)]
+    for browser in idle:
+        browser.request("GET", "/")
+        assert browser.getresponse().read().startswith(b"<!")
+    for _ in range(11):
+        server.guest()
 
 
-def test_tls_on_every_listener_with_the_whole_chain(serve, tmp_path):
-    root = trustme.CA()
-    certificate = root.create_child_ca().issue_cert(HOST)
-    certificate.private_key_pem.write_to_path(tmp_path / "key.pem")
-    (tmp_path / "fullchain.pem").write_bytes(b"".join(pem.bytes() for pem in certificate.cert_chain_pems))
-    ports = {name: unused_port() for name in ("port", "json", "web")}
-    endpoint = f"ssl:{{}}:interface={HOST}:privateKey=key.pem:certKey=fullchain.pem"
-    server = serve(*(word for name, port in ports.items() for word in (f"--{name}", endpoint.format(port))))
-    context = ssl.create_default_context()
-    root.configure_trust(context)
-
-    def secure(name):
-        return Client(context.wrap_socket(socket.create_connection((HOST, ports[name]), 20), server_hostname=HOST))
-
-    x, o = pair(secure("port"), server.guest())
-    play(x, o, X_WINS)
-    x.send("AGAIN n")
-    assert x.read_to_end()[-1] == o.read_to_end()[-1] != ""
-    with closing(http.client.HTTPSConnection(HOST, ports["web"], context=context)) as https:
-        https.request("GET", "/healthz")
-        assert https.getresponse().status == 200
-    with connect(f"wss://{HOST}:{ports['web']}/play", ssl=context, proxy=None) as browser:
-        browser.send("JOIN rounds=3 time=60")
-        assert json.loads(secure("json").read())["message_type"] == "game_start"
-    in_the_clear = server.connect(ports["port"])
-    in_the_clear.send("PING")
-    assert "WELCOME" not in "".join(in_the_clear.read_to_end())
+def test_a_long_game_is_served_without_being_played_again(monkeypatch):
+    game, rng = Game.begin("id", Terms("renju", 3, 60, False), 0), Random(0)
+    while not game.outcome:
+        game, _ = game.apply(game.mover, Move(*rng.choice(game.board.legal_moves())), 0)
+    record = FinishedGame("id", "renju", 3, ("a", "b"), 0, game.moves, game.outcome)
+    monkeypatch.delattr(Board, "play")
+    assert as_document(record)["rounds"][2]["line"] == game.board.winning_line
+    assert as_sgf(record).count(";") == len(game.moves)

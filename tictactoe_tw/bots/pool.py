@@ -87,7 +87,7 @@ class Pool:
         try:
             argv = [sys.executable, "-P", "-m", "tictactoe_tw.bots.worker"]
             self.reactor.spawnProcess(worker, sys.executable, argv, env=os.environ)
-        except OSError as error:
+        except (OSError, NotImplementedError) as error:  # The second on Windows without pywin32.
             log.warn("Cannot start a search process: {error}", error=error)
             return None
         self.workers.append(worker)

@@ -9,9 +9,11 @@ from getpass import getpass
 from tictactoe_tw.client.errors import ClientError
 from tictactoe_tw.client.protocol import join_command
 from tictactoe_tw.client.session import Session
+from tictactoe_tw.console import decoded, input_lines
 from tictactoe_tw.rules.rule_sets import RULE_SETS
 
 ADDRESS_HELP = "host, host:port or [IPv6]:port (default: 127.0.0.1:3333)"
+_LINES = input_lines()
 
 
 def add_shared_flags(parser: ArgumentParser) -> None:
@@ -37,7 +39,8 @@ def add_shared_flags(parser: ArgumentParser) -> None:
 
 
 def joining(flags: Namespace) -> str:
-    return join_command(flags.rules, flags.rounds, flags.time, flags.room, not flags.unrated, flags.bot)
+    room = flags.room and decoded("--room", flags.room)
+    return join_command(flags.rules, flags.rounds, flags.time, room, not flags.unrated, flags.bot)
 
 
 def tls_context(flags: Namespace) -> ssl.SSLContext | None:
@@ -56,14 +59,11 @@ def tls_context(flags: Namespace) -> ssl.SSLContext | None:
 def log_in(session: Session, flags: Namespace) -> None:
     if name := flags.login or flags.register:
         password = os.environ.get("TICTACTOE_PASSWORD") or _ask_password(name, twice=bool(flags.register))
-        session.log_in(name, password, register=bool(flags.register))
+        session.log_in(decoded("The name", name), decoded("The password", password), register=bool(flags.register))
 
 
 def read_line() -> str | None:
-    """A line of standard input. Unbuffered, since a thread that waits on ``sys.stdin`` makes Python abort at exit."""
-    with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as stdin:
-        data = stdin.readline()
-    return data.decode("utf-8-sig", errors="replace").strip() if data else None
+    return next(_LINES, None)
 
 
 def _ask_password(name: str, twice: bool) -> str:
@@ -73,6 +73,6 @@ def _ask_password(name: str, twice: bool) -> str:
         password = getpass(f"Password for {name}: ")
         if twice and getpass("The same again: ") != password:
             raise ClientError("The two passwords differ.")
-    except EOFError:
+    except (EOFError, UnicodeError):
         return ""
     return password

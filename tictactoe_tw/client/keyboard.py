@@ -7,6 +7,7 @@ from threading import Thread
 from tictactoe_tw.client.arguments import read_line
 from tictactoe_tw.client.protocol import password_start, printable
 from tictactoe_tw.client.session import Session, Status
+from tictactoe_tw.console import Unreadable, narrow
 
 _MOVE_OR_ANSWER = re.compile(r"[(\d]|(move|again|y|yes|n|no)\b", re.IGNORECASE)
 _OPPONENT_IS_NEXT = (Status.THEIR_TURN, Status.PAUSED, Status.ENDED)
@@ -52,6 +53,7 @@ class Pipe(Keyboard):
 
     def __init__(self) -> None:
         super().__init__()
+        self._problem: Unreadable | None = None
         self._reader = Thread(target=self._read, daemon=True)
 
     def run(self, session: Session) -> None:
@@ -60,12 +62,18 @@ class Pipe(Keyboard):
 
     def next_command(self, status: Status) -> str | None:
         if not self._reader.is_alive() and not self.commands:
+            if self._problem:
+                raise self._problem
             return None if status in (*_OPPONENT_IS_NEXT, Status.WATCHING) else "QUIT"
-        if self.commands and status in (*_OPPONENT_IS_NEXT, Status.WAITING) and _MOVE_OR_ANSWER.match(self.commands[0]):
+        is_early = status in (*_OPPONENT_IS_NEXT, Status.WAITING)
+        if is_early and self.commands and _MOVE_OR_ANSWER.match(narrow(self.commands[0])):
             return None
         return super().next_command(status)
 
     def _read(self) -> None:
-        while (text := read_line()) is not None:
-            for line in text.splitlines() or [""]:
-                self.enter(line)
+        try:
+            while (text := read_line()) is not None:
+                for line in text.splitlines() or [""]:
+                    self.enter(line)
+        except Unreadable as problem:
+            self._problem = problem

@@ -14,6 +14,7 @@ from tictactoe_tw.client.prose import readable
 from tictactoe_tw.client.protocol import Line
 from tictactoe_tw.client.session import Parted, Session, Status
 from tictactoe_tw.client.terminal import Terminal
+from tictactoe_tw.console import decoded, narrow
 
 
 def main(argv: list[str]) -> int:
@@ -43,7 +44,8 @@ def _play(flags: Namespace) -> None:
     # Mistakes in the flags come out before the question, not after it.
     split_address(flags.address)
     tls = tls_context(flags)
-    opening = joining(flags) if flags.watch is None else f"WATCH {flags.watch}" if flags.watch else "LIST"
+    watched = flags.watch and decoded("--watch", flags.watch)
+    opening = joining(flags) if watched is None else f"WATCH {watched}" if watched else "LIST"
     if not _agrees(f"{'Start' if flags.watch is None else 'Watch'} a game on {flags.address}?"):
         return
     color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
@@ -72,7 +74,9 @@ def _agrees(question: str) -> bool:
         finally:
             if answer is None or not sys.stdin.isatty():
                 print()
-        if answer is None or answer.lower() in ("n", "no"):
+        if answer is None or narrow(answer).lower() in ("n", "no"):
             return False
-        if answer.lower() in ("", "y", "yes"):
+        if narrow(answer).lower() in ("", "y", "yes"):
             return True
+        if not sys.stdin.isatty():
+            raise ClientError("Piped input must begin with y, on a line of its own.")

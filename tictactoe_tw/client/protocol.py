@@ -5,6 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from tictactoe_tw.client.errors import ClientError
+from tictactoe_tw.console import narrow
 
 RESULTS = ("WIN", "LOSE", "DRAW", "VOID")
 COLOR = re.compile(r"\x1b\[(?:(?:[017]|3[0-7])(?:;|(?=m)))*m")
@@ -60,7 +61,7 @@ def account_command(verb: str, name: str, password: str) -> str:
 
 def password_start(command: str) -> int | None:
     """If the command takes a password, the place from which the rest of the line is that password."""
-    match = _BEFORE_PASSWORD.match(command)
+    match = _BEFORE_PASSWORD.match(narrow(command))
     return match.end() if match else None
 
 

@@ -13,6 +13,7 @@ from time import monotonic, sleep
 from tictactoe_tw.client.connection import Connection, ConnectionLost
 from tictactoe_tw.client.errors import ClientError
 from tictactoe_tw.client.protocol import RESULTS, Line, account_command, password_start
+from tictactoe_tw.console import narrow
 
 RETRY_SECONDS = 10.0
 RETRY_SECONDS_IN_A_GAME = 120.0  # As long as a restarted server keeps a seat.
@@ -115,7 +116,7 @@ class Session:
     def _exchange(self, command: str, hidden: tuple[str, ...]) -> Line | None:
         """The server answers in order, so the PONG for a PING that follows a command marks the end of its answer."""
         self._connection.send(command, "PING")
-        pongs_to_pass = int(command.strip().upper().startswith("PING"))
+        pongs_to_pass = int(narrow(command).strip().upper().startswith("PING"))
         refusal = None
         while True:
             line = self._connection.read(1)
@@ -132,7 +133,7 @@ class Session:
         return refusal
 
     def _remember(self, command: str) -> None:
-        verb, key, *_ = [*command.lower().replace("=", " ").split(), "", ""]
+        verb, key, *_ = [*narrow(command).lower().replace("=", " ").split(), "", ""]
         if verb == "unregister":
             self._login = None
         elif (start := password_start(command)) is not None:

@@ -37,7 +37,7 @@ class Pair:
 
     visitor: Visitor
     host: int
-    guest: int
+    joiner: int
 
 
 @dataclass(slots=True)

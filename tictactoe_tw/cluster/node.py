@@ -18,6 +18,7 @@ from tictactoe_tw.cluster.leases import LEASE_SECONDS, LeasedWriter, LeaseLost
 from tictactoe_tw.cluster.link import Links
 from tictactoe_tw.cluster.offer import make_offer
 from tictactoe_tw.cluster.queue import SharedQueue
+from tictactoe_tw.core.events import Farewell
 from tictactoe_tw.core.records import Batch, RatingsByGame
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.lobby.accounts import Accounts
@@ -53,7 +54,6 @@ class Node:
         self._leases = (f"{address}.{number}" for number in count())
         self._lease = next(self._leases)
         self._given_up: list[str] = []
-        self._batch: tuple[Batch, str] | None = None
         self._loops: list[LoopingCall] = []
         self._looked_at = self._steady_since = float("-inf")
 
@@ -101,12 +101,7 @@ class Node:
         self._carrier.stop()
 
     def write(self, batch: Batch) -> defer.Deferred[RatingsByGame]:
-        lease = self._lease
-        if self._batch is None or self._batch[0] is not batch:
-            self._batch = batch, lease
-        if self._batch[1] != lease:
-            return defer.succeed({})
-        self._writer.node = lease
+        self._writer.node = lease = self._lease
         return self._store.write(batch).addBoth(self._written, lease)
 
     def _written(self, result: RatingsByGame | Failure, lease: str) -> RatingsByGame | Failure:
@@ -138,6 +133,8 @@ class Node:
         for link in links:
             link.seek()
         self._relay.lost_contact(None)
+        for player in filter(lambda player: player.is_quitting, self._lobby.presence):
+            player.dismiss(Farewell.QUIT)
         for link in links:
             link.broken()
         hall.journal.pulse()

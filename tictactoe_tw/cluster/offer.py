@@ -1,4 +1,4 @@
-"""Asking another node to open a table for its host and this node's guest."""
+"""Asking another node to open a table for its host and this node's joiner."""
 
 from twisted.internet.defer import Deferred
 
@@ -15,38 +15,42 @@ from tictactoe_tw.lobby.queue import Ticket
 from tictactoe_tw.table.occupant import Activity, Departure
 
 
-def make_offer(hall: Hall, links: Links, matchmaker: Matchmaker, guest: InQueue, host: Ticket) -> None:
-    if links.relay.is_listening and hall.clock.seconds() >= guest.next_offer_at:
-        Offer(links, matchmaker, guest, host, Visitor(hall.new_id(), guest.player.kind, guest.player.profile))
+def make_offer(hall: Hall, links: Links, matchmaker: Matchmaker, joiner: InQueue, host: Ticket) -> None:
+    """The offer lives on as its conversation's end."""
+    if links.relay.is_listening and hall.clock.seconds() >= joiner.next_offer_at:
+        Offer(links, matchmaker, joiner, host, Visitor(hall.new_id(), joiner.player.kind, joiner.player.profile))
 
 
 class Offer:
-    """Until it is answered, the guest can neither leave nor be paired elsewhere. On a yes, a link takes over."""
+    """Until it is answered, the joiner can neither leave nor be paired elsewhere. On a yes, a link takes over."""
 
-    def __init__(self, links: Links, matchmaker: Matchmaker, guest: InQueue, host: Ticket, visitor: Visitor) -> None:
+    def __init__(self, links: Links, matchmaker: Matchmaker, joiner: InQueue, host: Ticket, visitor: Visitor) -> None:
         self._links = links
         self._matchmaker = matchmaker
-        self._guest = guest
+        self._joiner = joiner
         self._host = host
         self._visitor = visitor
         self._answered: Deferred[None] = Deferred()
-        guest.offer = self._answered
-        opening = messages.Pair(visitor, host.number, guest.ticket.number)
+        joiner.offer = self._answered
+        opening = messages.Pair(visitor, host.number, joiner.ticket.number)
         self._conversation = links.relay.open(address_of(host.node), self, opening)
 
     def receive(self, message: Message | Unknown) -> None:
         if isinstance(message, messages.Accept):
             self._accepted(message)
         elif message == messages.Reject(Obstacle.REPLACED):
-            self._guest.player.dismiss(Farewell.REPLACED)
+            self._joiner.player.dismiss(Farewell.REPLACED)
         else:
             self._conversation.say(messages.Drop())
-        self.broken()
+        self._finish()
+
+    def broken(self) -> None:
+        self._finish()
 
     def _accepted(self, accept: messages.Accept) -> None:
-        player, conversation = self._guest.player, self._conversation
-        self._matchmaker.remove_pair(self._host.number, self._guest.ticket.number)
-        if player.place is not self._guest:
+        player, conversation = self._joiner.player, self._conversation
+        self._matchmaker.remove_pair(self._host.number, self._joiner.ticket.number)
+        if player.place is not self._joiner:
             conversation.say(messages.Vacate(Departure.UNAWARE))
             return
         conversation.say(messages.Confirm())
@@ -55,10 +59,10 @@ class Offer:
         link.state = Attached(conversation)
         player.enter(link)
 
-    def broken(self) -> None:
+    def _finish(self) -> None:
         relay = self._links.relay
-        self._guest.offer = None
-        self._guest.next_offer_at = relay.clock.seconds() + TICK_SECONDS / 2
+        self._joiner.offer = None
+        self._joiner.next_offer_at = relay.clock.seconds() + TICK_SECONDS / 2
         # At the end of the turn, so that what the table said along with its answer comes first.
         relay.turn.add(lambda: self._answered.callback(None))
-        relay.turn.add(self._guest.player.catch_up)
+        relay.turn.add(self._joiner.player.catch_up)

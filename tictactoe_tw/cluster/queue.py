@@ -43,7 +43,7 @@ class SharedQueue:
     - A row of this node's that it does not know of is left from an exchange that seemed to fail, and is deleted.
     """
 
-    lag = 0.1
+    staleness = 0.1
 
     def __init__(self, store: Store, journal: Journal, lease: Callable[[], str]) -> None:
         self._store = store
@@ -70,11 +70,11 @@ class SharedQueue:
 def _exchange(db: sa.Connection, replica: Replica, changes: Changes, lease: str, held: frozenset[int]) -> News:
     """``held`` are this node's tickets that the replica has yet to read."""
     cursor, queue = db.connection.cursor(), replica.queue
-    deletion = _deleting(queue, changes.withdrawn) if changes.requests or changes.withdrawn else ""
+    deletion = _remove(queue, changes.withdrawn) if changes.requests or changes.withdrawn else ""
     cursor.execute(deletion + _CATCH_UP.format(seen=replica.seen))
     arrived, gone = _catch_up(cursor, replica)
     if strays := {each.number for each in arrived if address_of(each.node) == address_of(lease)} - held:
-        cursor.execute(_deleting(queue, strays))
+        cursor.execute(_remove(queue, strays))
     # In this order: a ticket goes only after its table is stored, so one of the two shows that its account is busy.
     seats = lookups.seats_of(db, {account for request in changes.requests if (account := request.ticket.account)})
     news = queue.apply(changes, seats, lease, partial(_insert, cursor, replica))
@@ -82,7 +82,7 @@ def _exchange(db: sa.Connection, replica: Replica, changes: Changes, lease: str,
     return news
 
 
-def _deleting(queue: Queue, numbers: set[int]) -> str:
+def _remove(queue: Queue, numbers: set[int]) -> str:
     """Removes them from the copy, and gives the SQL that does so from the table. It also takes the lock."""
     for number in numbers:
         queue.remove(number)

@@ -11,7 +11,7 @@ from tictactoe_tw.table.occupant import Occupant
 def receive(relay: Relay, here: LocalDirectory, matchmaker: Matchmaker, node: str, id: str, opening: Opening) -> None:
     stand_in = StandIn(relay, node, id, opening)
     if isinstance(opening, Pair):
-        obstacle = None if matchmaker.seat_distant_guest(opening.host, opening.guest, stand_in) else Obstacle.GONE
+        obstacle = None if matchmaker.seat_distant_joiner(opening.host, opening.joiner, stand_in) else Obstacle.GONE
     else:
         obstacle = attach(here, stand_in, opening)
     if obstacle:

@@ -1,11 +1,13 @@
 """The bus's carrier: Redis pub/sub, on a thread for each direction."""
 
 import time
+from secrets import token_hex
 from threading import Thread
 from typing import Any
 
 from redis import Redis, RedisError
 from redis.backoff import NoBackoff
+from redis.exceptions import NoPermissionError
 from redis.retry import Retry
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
@@ -22,15 +24,20 @@ _RECONNECT_SECONDS = 0.25
 
 class RedisCarrier:
     def __init__(self, reactor: Any, url: str) -> None:
-        """Raises ``DatabaseProblem`` unless Redis answers."""
+        """Raises ``DatabaseProblem`` unless Redis answers, and lets this user at the channels."""
         self._reactor = reactor
         self._is_stopped = False
         timeouts = {"socket_timeout": _REDIS_SECONDS, "socket_connect_timeout": _REDIS_SECONDS}
         try:
             self._redis = Redis.from_url(quote_password(url), retry=Retry(NoBackoff(), 0), **timeouts)
-            self._redis.ping()
+            with self._redis.pubsub() as subscription:
+                subscription.subscribe(channel := _channel(token_hex(6)))
+                subscription.get_message(timeout=_REDIS_SECONDS)
+                self._redis.publish(channel, b"")
         except (ValueError, TypeError):
             raise DatabaseProblem("Write the --cluster URL like redis://:password@host:6379.") from None
+        except NoPermissionError:
+            raise DatabaseProblem("Cannot use Redis: its user needs +subscribe +publish &tictactoe:*") from None
         except RedisError as error:
             raise DatabaseProblem(f"Cannot use Redis: {error}") from None
         self._redis.connection_pool.disconnect()  # A daemon is about to fork.

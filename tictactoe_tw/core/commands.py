@@ -59,6 +59,8 @@ class Resume:
 class Register:
     name: str
     password: str = field(repr=False)
+    may_be_misread: bool = False
+    """Several words followed the name, and the first of them may have been meant as a surname."""
 
 
 @dataclass(slots=True)

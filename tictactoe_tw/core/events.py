@@ -33,6 +33,12 @@ class LoggedIn:
 
 
 @dataclass(slots=True)
+class Registered:
+    name: str
+    may_be_misread: bool
+
+
+@dataclass(slots=True)
 class Done:
     verb: Literal["again", "leave", "set", "unregister"]
 
@@ -243,7 +249,7 @@ Answer = Done | Refused | Bye
 TableEvent = Moved | Turn | Hold | Position | GameEvent | Answer
 """All that a table can say, and so all that travels between nodes."""
 LobbyEvent = (
-    Welcome | ServerFull | LoggedIn | Pong | Help | AskPassword | Setting | InLobby | Waiting | Listing | Standings
-    | Leaders | PastGames
+    Welcome | ServerFull | LoggedIn | Registered | Pong | Help | AskPassword | Setting | InLobby | Waiting | Listing
+    | Standings | Leaders | PastGames
 )  # fmt: skip
 Event = TableEvent | LobbyEvent

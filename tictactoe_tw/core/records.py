@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -101,12 +102,29 @@ class Batch:
     steps: list[tuple[str, Game]] = field(default_factory=list)
     closed: list[str] = field(default_factory=list)
 
+    @property
+    def tables(self) -> set[str]:
+        return {*(table.id for table in self.opened), *(id for id, _ in self.rematches + self.steps), *self.closed}
+
+    def only(self, tables: Container[str]) -> Batch:
+        return Batch(
+            [table for table in self.opened if table.id in tables],
+            [rematch for rematch in self.rematches if rematch[0] in tables],
+            [step for step in self.steps if step[0] in tables],
+            [id for id in self.closed if id in tables],
+        )
+
 
 RatingsByGame = dict[str, tuple[Rating, Rating]]
 
 
+class Rejected(Exception):
+    """The database is there, but will not take something in this batch, however often it is asked."""
+
+
 class Writer(Protocol):
-    def write(self, batch: Batch) -> Deferred[RatingsByGame]: ...
+    def write(self, batch: Batch) -> Deferred[RatingsByGame]:
+        """All or nothing. Any failure but ``Rejected`` is an outage."""
 
 
 class Records(Protocol):

@@ -1,4 +1,4 @@
-"""What people may call themselves and say, and when two spellings are the same."""
+"""What people may say and store, and when two spellings are the same."""
 
 import re
 import unicodedata
@@ -6,29 +6,24 @@ from typing import Literal
 
 from tictactoe_tw.game.refusal import Refused
 
-MAX_NAME = 30
 MAX_SCHOOL = 30
 MAX_EMAIL = 100
 MAX_CHAT = 300
 PASSWORD_LENGTHS = range(8, 129)
-DELETED = "deleted"
 
 _LONGER_THAN_ANY = 400
-_RESERVED = re.compile(f"(guest-|bot-).*|draw|void|{DELETED}")
-# Unicode counts these as letters or marks, but they show as nothing, so they could forge a name.
-_BLANK_LETTERS = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 _JOINERS = "\u200c\u200d"
 
 
-def _normal(form: Literal["NFC", "NFKC"], text: str) -> str:
+def normal(form: Literal["NFC", "NFKC"], text: str) -> str:
     """Normalising takes quadratic time at worst, so text that is far too long to be valid is cut first."""
     return unicodedata.normalize(form, text[:_LONGER_THAN_ANY])
 
 
 def fold(text: str) -> str:
-    """The form in which names, rooms, schools and emails are compared."""
-    return " ".join(_normal("NFKC", _normal("NFKC", text).casefold()).split())
+    """The form in which rooms, schools and emails are compared."""
+    return " ".join(normal("NFKC", normal("NFKC", text).casefold()).split())
 
 
 def printable(text: str) -> str:
@@ -39,27 +34,8 @@ def printable(text: str) -> str:
     return "".join(char for char in kept if char in _JOINERS or unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
 
 
-def valid_room(text: str) -> str:
-    name = _normal("NFKC", text)
-    if not (
-        0 < len(name) <= MAX_NAME
-        and name[0].isalnum()
-        and all(char.isalnum() or char in "_-." or unicodedata.category(char) in ("Mn", "Mc") for char in name)
-        and not _BLANK_LETTERS.search(name)
-    ):
-        raise Refused("name", f"Use 1 to {MAX_NAME} letters, digits, _ - or . (a letter or digit first).")
-    return name
-
-
-def valid_name(text: str) -> str:
-    name = valid_room(text)
-    if _RESERVED.fullmatch(fold(name)):
-        raise Refused("name", "That name is reserved. Choose another.")
-    return name
-
-
 def valid_school(text: str) -> str:
-    school = " ".join(_normal("NFC", text).split())
+    school = " ".join(normal("NFC", text).split())
     if len(school) > MAX_SCHOOL:
         raise Refused("too-long", f"A school has at most {MAX_SCHOOL} characters. Shorten it.")
     if printable(school) != school:
@@ -77,7 +53,7 @@ def valid_email(text: str) -> str:
 
 def normal_password(text: str) -> str:
     """The same password, whichever keyboard or dialect it came by."""
-    return _normal("NFKC", printable(text)).strip()
+    return normal("NFKC", printable(text)).strip()
 
 
 def valid_password(text: str) -> str:

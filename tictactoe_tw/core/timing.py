@@ -1,7 +1,8 @@
-"""Two ways to do something later, both on ``callLater``."""
+"""Telling the time, and two ways to do something later, all on ``callLater``."""
 
 from collections import deque
 from collections.abc import Callable
+from typing import Protocol
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 from twisted.logger import Logger
@@ -9,31 +10,64 @@ from twisted.logger import Logger
 log = Logger()
 
 _ROUNDING = 1e-6
-_LATE = 0.05
+_GLANCE_SECONDS = 0.1
+_STALL_SECONDS = 0.2
 _CHORES_PER_TURN = 32
+
+
+class Time(Protocol):
+    def seconds(self) -> float: ...
+
+    def callLater(self, delay: float, callable: Callable[..., object], /) -> IDelayedCall: ...
+
+
+class AwakeTime:
+    """Time without the stretches for which this process stood still, when it could neither prompt nor hear anyone.
+
+    It is read ten times a second at least, so a longer gap between two readings was a stall.
+    """
+
+    def __init__(self, clock: IReactorTime, read: Callable[[], float]) -> None:
+        self.callLater = clock.callLater
+        self._read = read
+        self._read_at = read()
+        self._stalled = 0.0
+        self._glance()
+
+    def seconds(self) -> float:
+        now = self._read()
+        if now - self._read_at > _STALL_SECONDS:
+            self._stalled += now - self._read_at
+        self._read_at = now
+        return now - self._stalled
+
+    def _glance(self) -> None:
+        self.seconds()
+        self.callLater(_GLANCE_SECONDS, self._glance)
 
 
 class Countdown:
     """A timer that is cheap to restart.
 
     Cancelling and making a ``callLater`` for every move swamps the reactor's heap. This keeps one call and only
-    moves a deadline; a call that fires too early arms itself again.
+    moves a deadline; a call that fires too early arms itself again. It expires only after the reactor has read
+    its sockets once more, so an answer that came in time always stops it.
     """
 
-    __slots__ = ("_call", "_clock", "_deadline", "_due", "_excused", "_expire", "_started")
+    __slots__ = ("_call", "_clock", "_deadline", "_due", "_expire", "_has_listened", "_started")
 
-    def __init__(self, clock: IReactorTime, expire: Callable[[], None]) -> None:
+    def __init__(self, clock: Time, expire: Callable[[], None]) -> None:
         self._clock = clock
         self._expire: Callable[[], None] | None = expire
         self._call: IDelayedCall | None = None
         self._deadline: float | None = None
         self._started = self._due = 0.0
-        self._excused = False
+        self._has_listened = False
 
     def start(self, seconds: float) -> None:
         self._started = self._clock.seconds()
         self._deadline = deadline = self._started + seconds
-        self._excused = False
+        self._has_listened = False
         if self._call is None:
             self._arm(deadline, seconds)
         elif deadline < self._due:
@@ -59,16 +93,12 @@ class Countdown:
         self._call = None
         if self._deadline is None or self._expire is None:
             return
-        now = self._clock.seconds()
-        overdue = now - self._deadline
-        if overdue > _LATE and not self._excused:
-            # The process was stalled, and an answer sent in good time may still be unread.
-            self._excused = True
-            extension = overdue + min(overdue, self._deadline - self._started)
-            self._started += extension
-            self._deadline += extension
-        if self._deadline - now > _ROUNDING:
-            self._arm(self._deadline, self._deadline - now)
+        left = self._deadline - self._clock.seconds()
+        if left > _ROUNDING:
+            self._arm(self._deadline, left)
+        elif not self._has_listened:
+            self._has_listened = True
+            self._arm(self._deadline, 0)
         else:
             self._expire()
 
@@ -78,11 +108,11 @@ class EndOfTurn:
 
     def __init__(self, clock: IReactorTime) -> None:
         self._clock = clock
-        self._jobs: deque[Callable[[], None]] = deque()
+        self._jobs: deque[Callable[[], object]] = deque()
         self._chores: deque[Callable[[], None]] = deque()
         self._scheduled = False
 
-    def add(self, job: Callable[[], None]) -> None:
+    def add(self, job: Callable[[], object]) -> None:
         self._jobs.append(job)
         if not self._scheduled:
             self._schedule()

@@ -149,3 +149,8 @@ def new_id(now: float, rng: Random) -> str:
     bits = rng.getrandbits(74)
     digits = f"{int(now * 1000):012x}7{bits >> 62:03x}{1 << 63 | bits & (1 << 62) - 1:x}"
     return f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:]}"
+
+
+def is_id(text: str) -> bool:
+    """No name is this long."""
+    return len(text) == 36

@@ -4,6 +4,8 @@ One byte a move, the cell's index in reading order, with ``END_OF_ROUND`` after 
 """
 
 from collections.abc import Iterator
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from tictactoe_tw.rules import Board
@@ -20,7 +22,7 @@ class Round(NamedTuple):
 
     @property
     def points(self) -> list[Point]:
-        return [_point(cell, self.board.size) for cell in self.cells]
+        return list(map(_points(self.board.size).__getitem__, self.cells))
 
 
 def x_seat_after(moves: bytes, opener: int) -> int:
@@ -36,10 +38,11 @@ def read_rounds(moves: bytes, rules: str, rounds: int, opener: int) -> Iterator[
         for mark, own in ("x", cells[::2]), ("o", cells[1::2]):
             for cell in own:
                 marks[cell] = mark
-        board = trusted_board(rules, "".join(marks), _point(cells[-1], size) if cells else None)
+        board = trusted_board(rules, "".join(marks), _points(size)[cells[-1]] if cells else None)
         yield Round(x_seat_after(moves[:start], opener), cells, board)
         start += len(cells) + 1
 
 
-def _point(cell: int, size: int) -> Point:
-    return cell // size + 1, cell % size + 1
+@cache
+def _points(size: int) -> list[Point]:
+    return list(product(range(1, size + 1), range(1, size + 1)))

@@ -21,12 +21,14 @@ class AccountCommands:
     async def obey(self, player: Player, command: commands.AccountCommand) -> None:
         accounts = self._accounts
         match command:
-            case commands.Register(name, password):
+            case commands.Register(name, password, may_be_misread):
                 self._require_ready(player)
                 self._log_in(player, await accounts.register(name, password, player.address))
+                player.peer.send(events.Registered(player.profile.name, may_be_misread))
             case commands.Login(name, password):
                 self._require_ready(player)
                 self._log_in(player, await accounts.authenticate(name, password, player.address))
+                player.peer.send(events.LoggedIn(player.profile.name))
             case commands.Unregister(password):
                 self._require_ready(player)
                 own_account(player)
@@ -49,7 +51,6 @@ class AccountCommands:
     def _log_in(self, player: Player, account: Account) -> None:
         player.require(Activity.IDLE)
         self._presence.identify(player, Profile(account.name, account.id, account.school))
-        player.peer.send(events.LoggedIn(account.name))
 
 
 def own_account(player: Player) -> int:

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Protocol
 
 from tictactoe_tw.core.events import LiveGame
-from tictactoe_tw.core.text import fold
+from tictactoe_tw.core.names import name_key
 from tictactoe_tw.table.occupant import Occupant
 from tictactoe_tw.table.table import Table
 
@@ -34,7 +34,7 @@ class Directory(Protocol):
     async def live_game(self, id: str) -> Spot | None: ...
 
     async def public_game_of(self, name: str) -> Spot | None:
-        """``name`` is folded. A bot's may be in many games, and gives the oldest."""
+        """``name`` is a name's key. A bot's may be in many games, and gives the oldest."""
 
     async def public_games(self) -> list[LiveGame]:
         """The oldest ``MAX_LISTED``."""
@@ -107,7 +107,7 @@ class LocalDirectory:
 
 
 def _names(table: Table) -> set[str]:
-    return {fold(seat.profile.name) for seat in table.seats}
+    return {name_key(seat.profile.name) for seat in table.seats}
 
 
 def _spot(table: Table, seat: int | None = None) -> Spot:

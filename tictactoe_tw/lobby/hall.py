@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from math import inf
 from random import Random
 from typing import Protocol
 
@@ -10,7 +11,7 @@ from twisted.logger import Logger
 
 from tictactoe_tw.core.records import SeatRecord, TableRecord, Writer
 from tictactoe_tw.core.settings import Settings
-from tictactoe_tw.core.timing import EndOfTurn
+from tictactoe_tw.core.timing import EndOfTurn, Time
 from tictactoe_tw.game.game import Game, new_id
 from tictactoe_tw.lobby.directory import LocalDirectory
 from tictactoe_tw.table.journal import Journal
@@ -35,7 +36,11 @@ class Hall:
     - ``--max-games`` is for those who make pairings to respect. A stored game is always restored.
     """
 
-    def __init__(self, settings: Settings, clock: IReactorTime, rng: Random, writer: Writer, bots: Bots) -> None:
+    def __init__(
+        self, settings: Settings, clock: IReactorTime, awake_time: Time, rng: Random, writer: Writer, bots: Bots
+    ) -> None:
+        """The tables' timers run on ``awake_time``."""
+        self.awake_time = awake_time
         self.settings = settings
         self.clock = clock
         self.rng = rng
@@ -54,8 +59,8 @@ class Hall:
         return not (self.journal.is_down or self.is_stopping)
 
     @property
-    def has_free_table(self) -> bool:
-        return self.settings.max_games is None or len(self.directory.tables) < self.settings.max_games
+    def free_tables(self) -> float:
+        return max((self.settings.max_games or inf) - len(self.directory.tables), 0)
 
     def new_id(self) -> str:
         return new_id(self.clock.seconds(), self.rng)

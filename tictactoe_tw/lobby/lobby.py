@@ -5,8 +5,9 @@ from typing import assert_never
 from tictactoe_tw.core import commands, events
 from tictactoe_tw.core.events import Farewell
 from tictactoe_tw.core.kind import Kind
+from tictactoe_tw.core.names import name_key
 from tictactoe_tw.core.records import Profile
-from tictactoe_tw.core.text import fold
+from tictactoe_tw.game.game import is_id
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.game.terms import Wish
 from tictactoe_tw.lobby.account_commands import AccountCommands, account_is_gone
@@ -66,7 +67,7 @@ class Lobby:
                 live = await self._directory.public_games()
                 player.peer.send(events.Listing(live, await self.matchmaker.open_games()))
             case commands.Watch(name_or_id):
-                await self._watch(player, fold(name_or_id))
+                await self._watch(player, name_key(name_or_id))
             case commands.Resume(token):
                 await self._resume(player, hash_token(token))
             case commands.Stay(on):
@@ -87,7 +88,7 @@ class Lobby:
         if isinstance(player.place, InQueue):
             kept = settings.shortest_wish(player.place.ticket.terms)
             wish = Wish(wish.rules or kept.rules, wish.rounds or kept.rounds, wish.seconds or kept.seconds)
-        if player.profile.account:
+        if player.profile.account and self._hall.takes_games:
             # The school and the rating may have changed since the login, and the account may be gone.
             profile = await self._records.profile(player.profile.account, wish.rules or settings.rules)
             require_free_to_join(player, bot_level)
@@ -106,7 +107,8 @@ class Lobby:
 
     async def _watch(self, player: Player, name_or_id: str) -> None:
         player.require(Activity.IDLE, Activity.WATCHING)
-        spot = await self._directory.public_game_of(name_or_id) or await self._directory.live_game(name_or_id)
+        find = self._directory.live_game if is_id(name_or_id) else self._directory.public_game_of
+        spot = await find(name_or_id)
         if spot is None:
             raise Refused("not-found", "No such game is being played. Type LIST to see them.")
         player.require(Activity.IDLE, Activity.WATCHING)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from itertools import islice
 
@@ -24,7 +24,7 @@ log = Logger()
 
 MAX_SUGGESTED = 10
 _TURNED_AWAY_SECONDS = 1
-"""A guest on another node who finds no table asks again well within this time."""
+"""A joiner on another node who finds no table asks again well within this time."""
 
 
 class InQueue:
@@ -65,14 +65,15 @@ class Matchmaker:
     """One of the producers of pairings.
 
     - A player gives up their old place only once they have a ticket, so a refused ``JOIN`` changes nothing.
-    - All changes that come up during one exchange with the backend go together in the next. Nobody waits on a lock,
-      and no answer calls the next, so a crowd makes the batches larger and never the stack deeper.
+    - The changes of one turn of the reactor, or of the time that an exchange with the backend takes, go together in
+      the next exchange. Nobody waits on a lock and no answer calls the next, so a crowd makes the batches larger and
+      never the stack deeper.
     - The news may be out of date. A pair is seated only if both are still in their places.
     - A table opens on the host's node, and a pair's tickets are removed together.
     """
 
     def __init__(self, hall: Hall, backend: QueueBackend) -> None:
-        self.on_distant_host: Callable[[InQueue, Ticket], None] = lambda guest, host: None
+        self.on_distant_host: Callable[[InQueue, Ticket], None] = lambda joiner, host: None
         """For a pair whose host is on another node."""
         self._hall = hall
         self._backend = backend
@@ -80,8 +81,9 @@ class Matchmaker:
         self._changes = Changes()
         self._listeners: list[Deferred[News]] = []
         self._news = News()
-        self._is_due = self._is_exchanging = False
-        self._turned_away_at = float("-inf")
+        self._is_due = self._is_exchanging = self._has_failed = False
+        self._turned_away: dict[int, float] = {}
+        """When each ticket on another node last found no table here."""
         hall.on_vacancy = self._seat_pairs
         hall.is_table_wanted = self._is_table_wanted
 
@@ -89,9 +91,9 @@ class Matchmaker:
         try:
             ticket = await self._request_ticket(player, wish, bot_level)
         except AccountBusy:
-            if not self._backend.lag:
+            if not self._backend.staleness:
                 raise
-            await deferLater(self._hall.clock, self._backend.lag)
+            await deferLater(self._hall.clock, self._backend.staleness)
             ticket = await self._request_ticket(player, wish, bot_level)
         try:
             if player.place:
@@ -108,32 +110,32 @@ class Matchmaker:
         if player.place is place:
             others = [] if ticket.room else (other for other in self._news.open if other.terms != ticket.terms)
             suggested = list(map(self._as_open_game, islice(others, MAX_SUGGESTED)))
-            player.peer.send(events.Waiting(ticket.terms, ticket.room, suggested, not self._hall.has_free_table))
+            player.peer.send(events.Waiting(ticket.terms, ticket.room, suggested, not self._hall.free_tables))
 
     async def open_games(self) -> list[events.OpenGame]:
         return [self._as_open_game(ticket) for ticket in (await self._next_news()).open]
 
     def refresh(self) -> None:
         """Learn of what other nodes have changed, and try again what has failed."""
-        if self._places or self._changes.withdrawn:
-            self._exchange()
+        if self._places or self._changes.withdrawn or self._has_failed:
+            self._ask_for_exchange()
 
-    def remove_pair(self, host_number: int, guest_number: int) -> None:
-        """A seated pair's tickets mislead nobody, so in a cluster they can wait for the next exchange."""
-        self._places.pop(guest_number, None)
-        self._changes.withdrawn |= {host_number, guest_number}
-        if not self._backend.lag or len(self._news.pairs) >= PAIRS_AT_ONCE:
-            self._exchange()
+    def remove_pair(self, host_number: int, joiner_number: int) -> None:
+        """Remove a seated pair's tickets. They mislead nobody, so where news can be stale they wait for a refresh."""
+        self._places.pop(joiner_number, None)
+        self._changes.withdrawn |= {host_number, joiner_number}
+        if not self._backend.staleness or len(self._news.pairs) >= PAIRS_AT_ONCE:
+            self._ask_for_exchange()
 
-    def seat_distant_guest(self, host_number: int, guest_number: int, guest: Occupant) -> bool:
+    def seat_distant_joiner(self, host_number: int, joiner_number: int, joiner: Occupant) -> bool:
         host = self._waiting(host_number)
         if host is None or not self._hall.takes_games:
             return False
-        if not self._hall.has_free_table:
-            self._turned_away_at = self._hall.clock.seconds()
+        self._turned_away.pop(joiner_number, None)
+        if not self._has_table_for(joiner_number):
+            self._turned_away[joiner_number] = self._hall.clock.seconds()
             return False
-        self._turned_away_at = float("-inf")
-        self._open_table(host, Entrant.of(guest), guest_number)
+        self._open_table(host, Entrant.of(joiner), joiner_number)
         return True
 
     # Exchanges with the backend
@@ -141,7 +143,7 @@ class Matchmaker:
     def _withdraw(self, number: int) -> None:
         self._places.pop(number, None)
         self._changes.withdrawn.add(number)
-        self._exchange()
+        self._ask_for_exchange()
 
     async def _request_ticket(self, player: Occupant, wish: Wish, bot_level: str | None) -> Ticket:
         hall, place, profile = self._hall, player.place, player.profile
@@ -161,14 +163,14 @@ class Matchmaker:
     def _next_news(self) -> Deferred[News]:
         listener: Deferred[News] = Deferred()
         self._listeners.append(listener)
-        self._exchange()
+        self._ask_for_exchange()
         return listener
 
-    def _exchange(self) -> None:
+    def _ask_for_exchange(self) -> None:
         self._is_due = True
         if not self._is_exchanging:
             self._is_exchanging = True
-            Deferred.fromCoroutine(self._exchange_while_due())
+            self._hall.turn.add(lambda: Deferred.fromCoroutine(self._exchange_while_due()))
 
     async def _exchange_while_due(self) -> None:
         while self._is_due:
@@ -176,7 +178,9 @@ class Matchmaker:
             changes, self._changes = self._changes, Changes()
             listeners, self._listeners = self._listeners, []
             try:
+                self._has_failed = True
                 self._news = news = await self._backend.exchange(changes)
+                self._has_failed = False
                 while listeners:
                     listeners.pop(0).callback(news)
                 self._seat_pairs()
@@ -200,31 +204,41 @@ class Matchmaker:
 
     def _seat_pairs(self) -> None:
         hall = self._hall
-        for host_ticket, guest_ticket in self._news.pairs if hall.takes_games else ():
-            last = self._waiting((guest_ticket or host_ticket).number)
-            if last and host_ticket.node != last.ticket.node:
-                self.on_distant_host(last, host_ticket)
-            elif last and hall.has_free_table and (host := self._waiting(host_ticket.number)):
-                guest = hall.bots.create(host.bot_level) if host.bot_level else last.player
-                self._open_table(host, Entrant.of(guest, host.bot_level), last.ticket.number)
+        for first, second in self._news.pairs if hall.takes_games else ():
+            joiner = self._waiting((second or first).number)
+            if joiner is None:
+                continue
+            if first.node != joiner.ticket.node:
+                self.on_distant_host(joiner, first)
+            elif (host := self._waiting(first.number)) and self._has_table_for(joiner.ticket.number):
+                opponent = hall.bots.create(host.bot_level) if host.bot_level else joiner.player
+                self._open_table(host, Entrant.of(opponent, host.bot_level), joiner.ticket.number)
 
-    def _open_table(self, host: InQueue, guest: Entrant, guest_number: int) -> None:
+    def _has_table_for(self, number: int) -> bool:
+        """A pair across two nodes only asks from time to time, so younger pairs leave a table free for it."""
+        return self._hall.free_tables > sum(older < number for older in self._still_asking())
+
+    def _still_asking(self) -> Collection[int]:
+        since = self._hall.clock.seconds() - _TURNED_AWAY_SECONDS
+        self._turned_away = {number: when for number, when in self._turned_away.items() if when > since}
+        return self._turned_away
+
+    def _open_table(self, host: InQueue, joiner: Entrant, joiner_number: int) -> None:
         ticket = host.ticket
-        for number in ticket.number, guest_number:
+        for number in ticket.number, joiner_number:
             self._places.pop(number, None)
         opener = self._hall.rng.randrange(2) if RULE_SETS[ticket.terms.rules].random_opener else 0
-        self._hall.open(Pairing((Entrant.of(host.player), guest), ticket.terms, opener, ticket.room))
+        self._hall.open(Pairing((Entrant.of(host.player), joiner), ticket.terms, opener, ticket.room))
         # Until then, the tickets are what keeps their accounts from joining again.
-        self._backend.once_table_is_known(partial(self.remove_pair, ticket.number, guest_number))
+        self._backend.once_table_is_known(partial(self.remove_pair, ticket.number, joiner_number))
 
     def _waiting(self, number: int) -> InQueue | None:
         place = self._places.get(number)
         return place if place and not place.is_busy else None
 
     def _is_table_wanted(self) -> bool:
-        return not self._hall.has_free_table and (
-            self._hall.clock.seconds() - self._turned_away_at < _TURNED_AWAY_SECONDS
-            or any(self._waiting(host.number) for host, _ in self._news.pairs)
+        return not self._hall.free_tables and (
+            bool(self._still_asking()) or any(self._waiting(first.number) for first, _ in self._news.pairs)
         )
 
     def _as_open_game(self, ticket: Ticket) -> events.OpenGame:

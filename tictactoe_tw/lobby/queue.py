@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -49,7 +50,7 @@ class News:
     answers: list[Ticket | Refused] = field(default_factory=list)
     """One for each request."""
     pairs: list[tuple[Ticket, Ticket | None]] = field(default_factory=list)
-    """Host and guest, where the guest is on this node. A ticket against a bot has no guest."""
+    """Host and joiner, where the joiner is on this node. A ticket against a bot has no joiner."""
     open: list[Ticket] = field(default_factory=list)
     """Those whom anyone may join."""
     lost: Collection[int] = ()
@@ -115,8 +116,8 @@ class Queue:
         if ticket.against_bot:
             del self._pairs[number]
         else:
-            key = _group_of(ticket)
-            self._groups[key] = [other for other in self._groups[key] if other is not ticket]
+            group = self._groups[key := _group_of(ticket)]
+            del group[bisect_left(group, number, key=lambda other: other.number)]
             self._review(key)
 
     def _admit(self, request: Request, seats: Mapping[int, list[Spot]]) -> Ticket:
@@ -169,8 +170,8 @@ def _group_of(ticket: Ticket) -> tuple[str, Terms]:
 class QueueBackend(Protocol):
     """Where the queue is kept. Only one exchange may be under way at a time."""
 
-    lag: float
-    """Seconds for which a place that was given up on another node may still count."""
+    staleness: float
+    """Seconds for which a place that was given up on another node may still count. 0 if news is never stale."""
 
     async def exchange(self, changes: Changes) -> News:
         """If this raises ``Refused``, no request has been granted."""
@@ -180,7 +181,7 @@ class QueueBackend(Protocol):
 
 
 class LocalQueue:
-    lag = 0.0
+    staleness = 0.0
 
     def __init__(self, directory: Directory) -> None:
         self.queue = Queue()

@@ -21,8 +21,6 @@ class PrefixedProtocol(StreamProtocol, Int16StringReceiver):
     MAX_LENGTH = MAX_MESSAGE
 
     def dataReceived(self, data: bytes) -> None:
-        if self._proxy_wait:
-            self._open()
         if not self._connection.is_closing:
             super().dataReceived(data)
 

@@ -12,6 +12,7 @@ from tictactoe_tw.core import events
 from tictactoe_tw.core.commands import EndOfInput, Reply
 from tictactoe_tw.core.events import Farewell
 from tictactoe_tw.core.kind import Kind
+from tictactoe_tw.core.logbook import Logbook
 from tictactoe_tw.core.records import Profile
 from tictactoe_tw.core.timing import Countdown, EndOfTurn
 from tictactoe_tw.dialects import Dialect
@@ -28,9 +29,10 @@ BURST = 500
 MAX_UNREAD = 256 * 1024
 IDLE_SECONDS = 15 * 60
 CLOSE_SECONDS = 5
+LAST_ANSWERS_SECONDS = 15
 _TRANSPORT_BUFFER = 64 * 1024
 """What a Twisted transport holds before it pauses its producer."""
-_NOTED = frozenset([events.InLobby, Refused, events.Chat])
+_NOTED = frozenset([events.InLobby, Refused, events.Bye, events.Chat])
 
 
 @dataclass
@@ -42,6 +44,7 @@ class Shared:
     admit: Callable[[Peer, Kind, str | None, Profile | None], Occupant | None]
     """Takes a peer, its kind, its address and whoever it has logged in as."""
     gate: Gate
+    logbook: Logbook
     renderers: Renderers = field(default_factory=Renderers)
     refusals: Counter[str] = field(default_factory=Counter)
 
@@ -64,7 +67,7 @@ class Connection:
 
     __slots__ = (
         "_active_at", "_address", "_charged_at", "_countdown", "_credit", "_dialect", "_framing", "_now",
-        "_output", "_player", "_shared", "_transport", "_turn", "_unread", "_write", "is_closing",
+        "_output", "_player", "_shared", "_transport", "_turn", "_unread", "_write", "farewell", "is_closing",
     )  # fmt: skip
 
     def __init__(self, shared: Shared, framing: Framing, transport: ITCPTransport, dialect: Dialect) -> None:
@@ -83,18 +86,20 @@ class Connection:
         self._charged_at = self._active_at = self._now()
         self._countdown = Countdown(shared.clock, self._time_is_up)
         self.is_closing = False
+        self.farewell: Farewell | None = None
 
     # What the framing calls
 
     def open(self, address: str | None, profile: Profile | None = None) -> None:
-        gate = self._shared.gate
+        gate, kind = self._shared.gate, self._dialect.kind
         self._transport.registerProducer(self, True)  # type: ignore[attr-defined]
-        player = self._shared.admit(self, self._dialect.kind, address, profile) if gate.has_room(address) else None
+        player = None
+        if gate.admit(gate.players, address) and not (player := self._shared.admit(self, kind, address, profile)):
+            gate.release(gate.players, address)
         if player is None:
             self.send(events.ServerFull())
             self.close()
             return
-        gate.admit(address)
         self._address, self._player = address, player
         self._countdown.start(IDLE_SECONDS)
         player.handle(self._dialect.opening(player.profile.name))
@@ -111,7 +116,11 @@ class Connection:
             self._player.handle(Reply(Refused("too-long", f"Keep a line to {MAX_LINE} bytes.")))
 
     def receive_end(self) -> None:
-        if self._player:
+        if self._player and not self.is_closing:
+            # The peer may be gone for good, so the answers that it is owed cannot keep its place for long.
+            self._countdown.close()
+            self._countdown = Countdown(self._shared.clock, self._abort)
+            self._countdown.start(LAST_ANSWERS_SECONDS)
             self._player.handle(EndOfInput())
 
     def hang_up(self) -> None:
@@ -135,7 +144,7 @@ class Connection:
         self._framing = self._write = None  # Ends the cycle, so that the memory is freed at once.
         if player := self._player:
             self._player = None
-            self._shared.gate.release(self._address)
+            self._shared.gate.release(self._shared.gate.players, self._address)
             player.disconnect()
 
     # As a peer
@@ -158,6 +167,8 @@ class Connection:
             self._active_at = self._now()
         elif isinstance(event, Refused):
             self._shared.refusals[event.code] += 1
+        elif isinstance(event, events.Bye):
+            self.farewell = event.reason
         else:  # Chat, with which one player could talk the other over the limit on unread output.
             return self._unread is None and len(self._output) <= _TRANSPORT_BUFFER
         return True

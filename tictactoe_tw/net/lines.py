@@ -30,8 +30,6 @@ class LineProtocol(StreamProtocol, LineReceiver):
         self._uncharged = 0
 
     def dataReceived(self, data: bytes) -> None:
-        if self._proxy_wait:
-            self._open()
         if self._is_between_lines and (line := _ONE_PLAIN_LINE(data)):
             self._connection.receive(line[1])
         else:

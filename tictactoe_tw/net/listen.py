@@ -1,5 +1,7 @@
 """Opening a listener from what an operator typed, with the socket tuned for many small messages."""
 
+import errno
+import os
 import socket
 from contextlib import suppress
 from ipaddress import ip_address
@@ -12,9 +14,12 @@ from twisted.internet.interfaces import IListeningPort, IProtocolFactory
 from twisted.python.failure import Failure
 
 from tictactoe_tw.core.addresses import is_local
+from tictactoe_tw.net.connection import Shared
 from tictactoe_tw.net.fast_paths import EagerTransport
+from tictactoe_tw.net.proxy_header import ProxiedFactory
 
 BACKLOG = 4096
+_PROXIED = "haproxy:"
 _LISTENERS = {
     "port": "The text protocol",
     "json": "The LAN JSON dialect",
@@ -33,16 +38,45 @@ _SOCKET_OPTIONS = [
 ]
 
 
-def listen(reactor: Any, description: str, interface: str, factory: IProtocolFactory) -> IListeningPort:
+class _CarefulReactor:
+    """The reactor as endpoints see it, with two ways of listening that check what they are told."""
+
+    def __init__(self, reactor: Any) -> None:
+        self._reactor = reactor
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._reactor, name)
+
+    def listenUNIX(self, address: str, factory: IProtocolFactory, **options: Any) -> Any:
+        """Twisted's lock holds a process id, which is wrong once a daemon has forked. So ask the socket."""
+        with socket.socket(socket.AF_UNIX) as probe:
+            probe.setblocking(False)
+            if probe.connect_ex(address) == errno.ECONNREFUSED and Path(address).is_socket():
+                Path(address).unlink()
+        return self._reactor.listenUNIX(address, factory, **options | {"wantPID": False})
+
+    def adoptStreamPort(self, descriptor: int, family: int, factory: IProtocolFactory) -> Any:
+        """systemd's sockets are IPv6 unless told otherwise, and read as IPv4 all their peers look alike."""
+        with socket.socket(fileno=os.dup(descriptor)) as adopted:
+            return self._reactor.adoptStreamPort(descriptor, adopted.family, factory)
+
+
+def listen(reactor: Any, shared: Shared, description: str, interface: str, factory: IProtocolFactory) -> IListeningPort:
     """``description`` is a port number or an endpoint string. Raises whatever the endpoint does."""
+    is_proxied = description.lower().startswith(_PROXIED)
+    if is_proxied:
+        description = description[len(_PROXIED) :]
     if description.isdecimal():
         kind = "tcp6" if ":" in interface else "tcp"
         description = f"{kind}:{int(description)}:interface={endpoints.quoteStringArgument(interface)}"
     outcome: list[IListeningPort | Failure] = []
-    endpoints.serverFromString(reactor, _with_full_chain(description)).listen(factory).addBoth(outcome.append)
+    endpoint = endpoints.serverFromString(_CarefulReactor(reactor), _with_full_chain(description))
+    endpoint.listen(factory).addBoth(outcome.append)
     [port] = outcome
     if isinstance(port, Failure):
         port.raiseException()
+    if is_proxied:  # By now the port's factory includes any TLS, and the header comes before that.
+        port.factory = ProxiedFactory(shared, port.factory)  # type: ignore[attr-defined]
     if isinstance(port, tcp.Port):
         port.socket.listen(BACKLOG)
         for level, name, value in _SOCKET_OPTIONS:
@@ -61,7 +95,7 @@ def how_to_connect(name: str, description: str, port: IListeningPort) -> str:
     """A line for the start-up log. ``name`` is the listener's option."""
     what = _LISTENERS[name]
     address = port.getHost()
-    if not isinstance(address, IPv4Address | IPv6Address) or description.startswith("haproxy:"):
+    if not isinstance(address, IPv4Address | IPv6Address) or description.startswith(_PROXIED):
         return f"{what} is on {description}"
     host = socket.gethostname() if ip_address(address.host).is_unspecified else address.host
     where = f"[{host}]:{address.port}" if ":" in host else f"{host}:{address.port}"
@@ -80,7 +114,7 @@ def _with_full_chain(description: str) -> str:
     parts = description.replace("\\:", "\0").split(":")
     files = dict(part.split("=", 1) for part in parts if "=" in part)
     chain = files.get("certKey", files.get("privateKey", "")).replace("\0", ":")
-    may_lack_chain = "ssl" in parts[:2] and chain and "extraCertChain" not in files
+    may_lack_chain = parts[0] == "ssl" and chain and "extraCertChain" not in files
     if may_lack_chain and Path(chain).read_bytes().count(b"BEGIN CERTIFICATE") > 1:
         return f"{description}:extraCertChain={endpoints.quoteStringArgument(chain)}"
     return description

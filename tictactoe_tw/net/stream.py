@@ -8,12 +8,10 @@ from twisted.internet.protocol import Protocol, ServerFactory, connectionDone
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from tictactoe_tw.core.timing import Countdown
+from tictactoe_tw.core.addresses import limit_key
 from tictactoe_tw.dialects import Dialect
 from tictactoe_tw.net.connection import Connection, Shared
-from tictactoe_tw.net.gate import host_of, is_proxied, limit_key
-
-_PROXY_HEADER_SECONDS = 0.1
+from tictactoe_tw.net.gate import host_of
 
 
 @implementer(IHalfCloseableProtocol)
@@ -23,40 +21,21 @@ class StreamProtocol(Protocol):
     def __init__(self, shared: Shared, dialect: Dialect) -> None:
         self._shared = shared
         self._dialect = dialect
-        self._proxy_wait: Countdown | None = None
 
     def connectionMade(self) -> None:
         self._shared.gate.sockets += 1
         self._socket = cast(ITCPTransport, self.transport)
         self._connection = Connection(self._shared, self, self._socket, self._dialect)
-        if is_proxied(self.transport):
-            # Twisted does not say when the header has come, and until then the peer is the proxy.
-            self._proxy_wait = Countdown(self._shared.clock, self._open)
-            self._proxy_wait.start(_PROXY_HEADER_SECONDS)
-        else:
-            self._open()
-
-    def _open(self) -> None:
-        self._stop_waiting_for_proxy()
         self._connection.open(limit_key(host_of(self._socket)))
 
-    def _stop_waiting_for_proxy(self) -> None:
-        if self._proxy_wait:
-            self._proxy_wait.close()
-            self._proxy_wait = None
-
     def readConnectionLost(self) -> None:
-        if self._proxy_wait:
-            self._socket.loseConnection()
-        else:
-            self._connection.receive_end()
+        self._connection.receive_end()
 
     def writeConnectionLost(self) -> None:
         """Never happens: this side closes both ways at once."""
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._shared.gate.sockets -= 1
-        self._stop_waiting_for_proxy()
         self._connection.lost()
 
     def writer(self) -> Callable[[bytes], None]:

@@ -10,6 +10,7 @@ from twisted.internet.protocol import connectionDone
 from twisted.python.failure import Failure
 from twisted.web.server import Request
 
+from tictactoe_tw.core.events import Farewell
 from tictactoe_tw.core.records import Profile
 from tictactoe_tw.dialects import Dialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
@@ -17,6 +18,8 @@ from tictactoe_tw.net.connection import MAX_LINE, MAX_MESSAGE, Connection, Share
 
 KEEPALIVE_SECONDS = 20
 _LINES_A_FRAGMENT = 0.1
+# Not 1012, "service restart", which is newer than some apps' WebSocket libraries.
+_CLOSE_CODES: dict[Farewell | None, int] = {Farewell.FLOOD: 1008, Farewell.RESTART: 1001}
 
 
 class GameSocket(WebSocketServerProtocol):
@@ -83,7 +86,7 @@ class GameSocket(WebSocketServerProtocol):
             self.sendMessage(message)
 
     def close_gracefully(self) -> None:
-        self.sendClose(self.CLOSE_STATUS_CODE_NORMAL)
+        self.sendCloseFrame(code=_CLOSE_CODES.get(self._connection.farewell, self.CLOSE_STATUS_CODE_NORMAL))
 
 
 class WebSockets(WebSocketServerFactory):

@@ -1,19 +1,21 @@
 """Queries about accounts and ratings."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError
 
+from tictactoe_tw.core.names import DELETED, lookalikes, name_key
 from tictactoe_tw.core.records import Account, Profile, Standing
-from tictactoe_tw.core.text import DELETED, fold
+from tictactoe_tw.core.text import fold
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.rules import elo
 from tictactoe_tw.storage.schema import accounts, games, ratings, tables
 
 LEADERBOARD_LENGTH = 20
+_KEYS: dict[str, Callable[[str], str]] = {"name": name_key, "email": fold, "school": fold}
 
 
 @contextmanager
@@ -26,22 +28,33 @@ def _unique() -> Iterator[None]:
 
 
 def _with_keys(**values: str | None) -> dict[str, str | None]:
-    return values | {f"{key}_key": value and fold(value) for key, value in values.items() if f"{key}_key" in accounts.c}
+    return values | {f"{key}_key": value and _KEYS[key](value) for key, value in values.items() if key in _KEYS}
 
 
 def create_account(db: sa.Connection, name: str, email: str | None, school: str, password_hash: str | None) -> Account:
+    require_unlike_others(db, name)
     values = _with_keys(name=name, email=email, school=school, password_hash=password_hash)
     with _unique():
         new_id = db.execute(accounts.insert().values(created_at=time.time(), **values).returning(accounts.c.id))
         return Account(new_id.scalar_one(), name, email, school, password_hash)
 
 
+def require_unlike_others(db: sa.Connection, name: str) -> None:
+    keys = {fold(name), *lookalikes(name)} - {name_key(name)}
+    if keys and db.scalar(sa.select(accounts.c.id).where(accounts.c.name_key.in_(keys)).limit(1)):
+        raise Refused("taken", "That name looks too much like another player's. Choose another.")
+
+
 def find_account(db: sa.Connection, name_or_email: str) -> Account | None:
-    key = fold(name_or_email)
-    if "\0" in key:  # PostgreSQL refuses to look for one.
+    """Two accounts of release 1.0 may differ only in the dot of an i. One of them then has a merely folded key."""
+    folded = fold(name_or_email)
+    if "\0" in folded:  # PostgreSQL refuses to look for one.
         return None
-    row = db.execute(sa.select(accounts).where(accounts.c["email_key" if "@" in key else "name_key"] == key)).first()
-    return None if row is None else Account(row.id, row.name, row.email, row.school, row.password_hash)
+    column = accounts.c.email_key if "@" in folded else accounts.c.name_key
+    for key in dict.fromkeys([folded, folded if "@" in folded else name_key(folded)]):
+        if row := db.execute(sa.select(accounts).where(column == key)).first():
+            return Account(row.id, row.name, row.email, row.school, row.password_hash)
+    return None
 
 
 def change_account(db: sa.Connection, account: int, key: str, value: str | None) -> bool:

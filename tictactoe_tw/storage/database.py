@@ -3,12 +3,13 @@
 import logging
 import os
 import re
+import socket
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urlsplit
 
 import sqlalchemy as sa
 from alembic import command
@@ -25,7 +26,10 @@ SERVER_LOCK = 0x7474_7402
 """On PostgreSQL. A single server holds it alone, and the nodes of a cluster share it."""
 
 _MISTYPED_URL = re.compile(r"://|password=|^\s*postgres\w*:|:[^\\]*@", re.IGNORECASE)
+_SEVERAL_HOSTS = re.compile(r"([^:]+://(?:[^/]*@)?)([^/?@]*,[^/?@]*)((?:[/?].*)?)")
 _POSTGRES_OPTIONS = {"connect_timeout": "5", "keepalives_idle": "10", "tcp_user_timeout": "10000"}
+_REFUSING_STATES = ("54", "P0")  # Over one of PostgreSQL's limits; an exception from a trigger.
+_OLDEST_SQLITE = (3, 35)  # For RETURNING.
 
 # Both print a traceback for each connection that an outage breaks. The journal reports the outage once.
 for _library in "psycopg", "sqlalchemy":
@@ -49,13 +53,17 @@ class Database:
     def __init__(self, location: str) -> None:
         """``location`` is what ``--db`` takes. No connection is made yet."""
         self.path: Path | None = None
+        self.shortcoming = ""
+        """What ``check`` found that the operator should know."""
         self.is_postgres = bool(re.match(r"\s*postgres(ql)?(\+psycopg)?://", location, re.IGNORECASE))
         if self.is_postgres:
             self.engine = _postgres_engine(location)
             url = self.engine.url
-            self.name = f"PostgreSQL database {url.database} on {url.host or 'this machine'}"
+            self.name = f"PostgreSQL database {url.database} on {url.host or url.query.get('host', 'this machine')}"
         elif _MISTYPED_URL.search(location) or not location.strip():
             raise DatabaseProblem("The database must be a file's path, a postgresql:// URL or the word memory.")
+        elif sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise DatabaseProblem(f"This Python has SQLite {sqlite3.sqlite_version}. Use 3.35 or later, or PostgreSQL.")
         elif location in (MEMORY, ":memory:"):
             self.engine = _sqlite_engine(None)
             self.name = "memory, so nothing outlasts this process"
@@ -80,12 +88,26 @@ class Database:
             cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
             raise DatabaseProblem(f"Cannot use {self.name}: {str(cause).strip().splitlines()[0]}") from None
 
-    def is_outage(self, error: BaseException) -> bool:
-        """False if the statement itself is at fault, and would fail however often it were tried."""
+    def is_at_fault(self, error: BaseException) -> bool:
+        """Whether what was sent is to blame, so that sending it again would not help."""
         driver, cause = self.engine.dialect.loaded_dbapi, getattr(error, "orig", None) or error
-        if isinstance(cause, driver.Error):
-            return not isinstance(cause, driver.DataError | driver.IntegrityError | driver.ProgrammingError)
-        return isinstance(cause, OSError | DatabaseProblem | sa.exc.TimeoutError)
+        return isinstance(
+            cause, driver.DataError | driver.IntegrityError | ValueError | TypeError | OverflowError
+        ) or str(getattr(cause, "sqlstate", "")).startswith(_REFUSING_STATES)
+
+    def reconnect(self) -> None:
+        """After a failover, the idle connections may lead to a server that still answers but takes no writes."""
+        if self.is_postgres:
+            self.engine.dispose()
+
+    def interrupt(self, connection: Any) -> None:
+        """Make a driver's connection fail in whatever it is waiting for, on another thread."""
+        with suppress(OSError, self.engine.dialect.loaded_dbapi.Error):
+            if self.is_postgres:  # A cancel request would need the server to answer.
+                with socket.socket(fileno=socket.dup(connection.fileno())) as same:
+                    same.shutdown(socket.SHUT_RDWR)
+            else:
+                connection.interrupt()
 
     def sync_log(self) -> None:
         """SQLite syncs its log only at a checkpoint, which on a quiet server may be days away."""
@@ -97,7 +119,16 @@ class Database:
         if self.path and not self.path.exists():
             return None
         with self.transaction(writes=False) as connection:
-            return self._version(connection)
+            version = self._version(connection)
+            # Release 1.0 took any encoding, and what it stored must still open.
+            if self.is_postgres and (encoding := connection.scalar(sa.text("SHOW server_encoding"))) != "UTF8":
+                if version is None:
+                    raise DatabaseProblem(
+                        f"Cannot use {self.name}: its encoding is {encoding}. "
+                        "Make it with: createdb --encoding=UTF8 --template=template0"
+                    )
+                self.shortcoming = f"The database's encoding is {encoding}, not UTF8, so it refuses some names"
+            return version
 
     def is_current(self) -> bool:
         return self.check() == ScriptDirectory(str(MIGRATIONS)).get_current_head()
@@ -145,6 +176,7 @@ def _sqlite_engine(path: Path | None) -> sa.Engine:
         connection = sqlite3.connect(path or ":memory:", timeout=2, isolation_level=None, check_same_thread=False)
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA synchronous = NORMAL")
+        connection.execute("PRAGMA journal_size_limit = 33554432")  # A log that once grew large shrinks again.
         connection.execute("PRAGMA wal_autocheckpoint = 4000")  # Each one holds up the reactor, so have fewer.
         return connection
 
@@ -153,12 +185,22 @@ def _sqlite_engine(path: Path | None) -> sa.Engine:
     )
 
 
+def _postgres_url(location: str) -> sa.URL:
+    """SQLAlchemy takes libpq's ``host1:5432,host2:5432`` only as parameters."""
+    if not (several := _SEVERAL_HOSTS.fullmatch(location)):
+        return sa.make_url(location)
+    servers = [urlsplit(f"//{server}") for server in several[2].split(",")]
+    hosts = ",".join(unquote(server.hostname or "") for server in servers)
+    ports = ",".join(str(server.port or 5432) for server in servers)
+    return sa.make_url(several[1] + several[3]).update_query_dict({"host": hosts, "port": ports})
+
+
 def _postgres_engine(location: str) -> sa.Engine:
     try:
-        url = sa.make_url(quote_password(location)).set(drivername="postgresql+psycopg")
+        url = _postgres_url(quote_password(location)).set(drivername="postgresql+psycopg")
     except (ArgumentError, ValueError):
         raise DatabaseProblem("Write the database URL like postgresql://user:password@host:5432/name.") from None
-    url = url.set(query={**_POSTGRES_OPTIONS, **url.query})
+    url = url.set(query={**_POSTGRES_OPTIONS, **url.query, "client_encoding": "utf8"})
     try:
         engine = sa.create_engine(url, pool_use_lifo=True, hide_parameters=True)
     except ImportError:

@@ -1,5 +1,10 @@
 """argon2id, on a few threads of its own so that a storm of logins delays nothing else."""
 
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 from twisted.internet.defer import Deferred, fail
@@ -7,27 +12,52 @@ from twisted.internet.defer import Deferred, fail
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.storage.threads import Runner
 
-MAX_WAITING = 128
+T = TypeVar("T")
+
+THREADS = 2
+MAX_WAITING = 1024
+MAX_WAITING_FROM_ONE = 256
 
 hasher = PasswordHasher(time_cost=2, memory_cost=19456, parallelism=1)
 
 
 class Argon2Passwords:
+    """Addresses take turns, so a crowd behind one of them delays another by one hash."""
+
     def __init__(self, threads: Runner) -> None:
         self._threads = threads
+        self._waiting: dict[str | None, deque[tuple[Callable[[], Any], Deferred[Any]]]] = {}
+        self._running = 0
 
-    def hash(self, password: str) -> Deferred[str]:
-        return self._threads.run(hasher.hash, password) if self._has_room() else fail(_too_many())
+    def hash(self, password: str, address: str | None) -> Deferred[str]:
+        return self._wait_for(partial(hasher.hash, password), address)
 
-    def verify(self, password: str, password_hash: str | None) -> Deferred[bool]:
-        return self._threads.run(_matches, password, password_hash) if self._has_room() else fail(_too_many())
+    def verify(self, password: str, password_hash: str | None, address: str | None) -> Deferred[bool]:
+        return self._wait_for(partial(_matches, password, password_hash), address)
 
-    def _has_room(self) -> bool:
-        return self._threads.waiting < MAX_WAITING
+    def _wait_for(self, work: Callable[[], T], address: str | None) -> Deferred[T]:
+        from_there = self._waiting.get(address, ())
+        if len(from_there) >= MAX_WAITING_FROM_ONE or sum(map(len, self._waiting.values())) >= MAX_WAITING:
+            return fail(Refused("slow-down", "Many people are logging in. Try again in a few seconds."))
+        result: Deferred[T] = Deferred()
+        self._waiting.setdefault(address, deque()).append((work, result))
+        self._start_next()
+        return result
 
+    def _start_next(self) -> None:
+        if self._waiting and self._running < THREADS:
+            address = next(iter(self._waiting))
+            from_there = self._waiting.pop(address)
+            work, result = from_there.popleft()
+            if from_there:
+                self._waiting[address] = from_there
+            self._running += 1
+            self._threads.run(work).addBoth(self._finished).chainDeferred(result)
 
-def _too_many() -> Refused:
-    return Refused("slow-down", "Many people are logging in. Try again in a few seconds.")
+    def _finished(self, outcome: T) -> T:
+        self._running -= 1
+        self._start_next()
+        return outcome
 
 
 def _matches(password: str, password_hash: str | None) -> bool:

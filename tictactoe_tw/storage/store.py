@@ -9,23 +9,23 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from filelock import FileLock, Timeout
 from sqlalchemy import Connection
-from sqlalchemy.exc import SQLAlchemyError
 from twisted.internet.defer import Deferred, fail
-from twisted.logger import Logger
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
 from tictactoe_tw.core.records import Batch, Ending, RatingsByGame, TableRecord
-from tictactoe_tw.game.refusal import Refused, unavailable
+from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.storage import accounts, games
 from tictactoe_tw.storage.database import Database, DatabaseProblem
+from tictactoe_tw.storage.queries import Queries
 from tictactoe_tw.storage.threads import Runner, Threads
 from tictactoe_tw.storage.writer import BatchWriter
-
-log = Logger()
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 MAX_QUERIES_WAITING = 2000
+WRITE_SECONDS = 10
+"""Then the connection is given up, since the database may have moved to another host."""
 _QUERY_THREADS = 3
 _SYNC_SECONDS = 0.4
 """The service writes a batch, if only an empty one, twice a second, so an SQLite commit is on disk within one."""
@@ -41,13 +41,18 @@ def _method(
 
 
 class Store:
-    def __init__(self, database: Database, writer: BatchWriter, now: Callable[[], float] = time.time) -> None:
+    def __init__(
+        self, database: Database, writer: BatchWriter, clock: IReactorTime, now: Callable[[], float] = time.time
+    ) -> None:
+        """``clock`` times the deadlines, and ``now`` tells the date."""
         self.database = database
         self._writer = writer
+        self._clock = clock
         self._now = now
         self._lock: FileLock | None = None
         self._sync_due = 0.0
-        self._queries = self._writes = Runner()
+        self._writes = Runner()
+        self._queries = Queries(database, clock, Runner())
 
     def open(self) -> None:
         """Raises ``DatabaseProblem``, and then has changed nothing."""
@@ -71,10 +76,10 @@ class Store:
         if self.database.is_postgres:
             self._writes = Threads(reactor, 1)
         if self.database.is_postgres or self.database.path:
-            self._queries = Threads(reactor, _QUERY_THREADS)
+            self._queries.runner = Threads(reactor, _QUERY_THREADS)
 
     def close(self) -> None:
-        self._queries.stop()
+        self._queries.runner.stop()
         self._writes.stop()
         if not self._writes.waiting:
             self._writer.close()
@@ -90,8 +95,11 @@ class Store:
     def write(self, batch: Batch) -> Deferred[RatingsByGame]:
         if self.database.path and time.monotonic() >= self._sync_due:
             self._sync_due = float("inf")
-            self._queries.run(self.database.sync_log).addCallback(self._synced)
-        return self._writes.run(self._writer.write, batch)
+            self._queries.runner.run(self.database.sync_log).addCallback(self._synced)
+        written = self._writes.run(self._writer.write, batch)
+        if not written.called:
+            written.addBoth(_in_time, self._clock.callLater(WRITE_SECONDS, self._writer.interrupt))
+        return written
 
     def _synced(self, _: None) -> None:
         self._sync_due = time.monotonic() + _SYNC_SECONDS
@@ -101,21 +109,12 @@ class Store:
 
     def change(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> Deferred[T]:
         """For the server's own upkeep, which a crowd of waiting queries must not shut out."""
-        return self._queries.run(self._transact, lambda db: query(db, *args, **kwargs), True)
+        return self._queries.run(lambda db: query(db, *args, **kwargs), True)
 
     def _for_a_peer(self, query: Callable[[Connection], T], writes: bool) -> Deferred[T]:
-        if self._queries.waiting >= MAX_QUERIES_WAITING:
+        if self._queries.runner.waiting >= MAX_QUERIES_WAITING:
             return fail(Refused("slow-down", "The server is busy. Try again in a few seconds."))
-        return self._queries.run(self._transact, query, writes)
-
-    def _transact(self, query: Callable[[Connection], T], writes: bool) -> T:
-        try:
-            with self.database.transaction(writes) as db:
-                return query(db)
-        except (SQLAlchemyError, self.database.engine.dialect.loaded_dbapi.Error) as error:
-            if not self.database.is_outage(error):
-                log.failure("The database refused a query")
-            raise unavailable() from None
+        return self._queries.run(query, writes)
 
     def recent_ending(self, token_hash: str) -> Deferred[Ending | None]:
         return self.read(games.recent_ending, token_hash, self._now())
@@ -140,3 +139,9 @@ def _patiently(take_lock: Callable[[], None]) -> None:
             return take_lock()
         time.sleep(0.2)
     return take_lock()
+
+
+def _in_time(result: T, deadline: IDelayedCall) -> T:
+    if deadline.active():
+        deadline.cancel()
+    return result

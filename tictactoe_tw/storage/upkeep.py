@@ -66,9 +66,18 @@ def prune(database: Database, before: float) -> int:
         with database.transaction(writes=True) as db:
             deleted = db.execute(games.delete().where(games.c.id.in_(old))).rowcount
         total += deleted
+        _empty_the_log(database)
         if deleted < _STEP:
             return total
         time.sleep(_PAUSE_SECONDS)
+
+
+def _empty_the_log(database: Database) -> None:
+    """SQLite starts its log afresh only if nobody wrote during a checkpoint, and a running server always does."""
+    if database.path:
+        with database.engine.connect() as db:
+            db.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")  # Does most of the work, and holds up nobody.
+            db.exec_driver_sql("PRAGMA wal_checkpoint(RESTART)")
 
 
 def results(database: Database, room: str | None, since: float | None, before: float | None) -> Iterator[Result]:

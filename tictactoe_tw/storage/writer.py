@@ -8,8 +8,9 @@ from typing import Any
 
 from sqlalchemy import PoolProxiedConnection
 
-from tictactoe_tw.core.records import Batch, Rating, RatingsByGame, SeatRecord, TableRecord
-from tictactoe_tw.core.text import DELETED, fold
+from tictactoe_tw.core.names import DELETED
+from tictactoe_tw.core.records import Batch, Rating, RatingsByGame, Rejected, SeatRecord, TableRecord
+from tictactoe_tw.core.text import fold
 from tictactoe_tw.game.game import Game
 from tictactoe_tw.game.outcome import Outcome
 from tictactoe_tw.rules import elo
@@ -83,12 +84,26 @@ class BatchWriter:
             if self._connection is None:
                 self.connect()
             self.begin()
-            ratings = self._write(batch)
+            now = self._now()
+            ratings = self._write(batch, now)
+            # The sweep is a write, so it also shows an idle server that its database has become read-only.
+            is_sweep_due = abs(now - self._swept_at) >= _SWEEP_SECONDS
+            if is_sweep_due:
+                self.execute(_SWEEP.format(self._on_postgres(" FOR UPDATE SKIP LOCKED")), now - RESULT_KEPT_SECONDS)
             self._cursor.connection.commit()
-        except BaseException:
-            self._recover()
+        except BaseException as error:
+            self._recover(error)
+            if self._database.is_at_fault(error):
+                raise Rejected(error) from error
             raise
+        if is_sweep_due:
+            self._swept_at = now
         return ratings
+
+    def interrupt(self) -> None:
+        """From another thread, for a write that hangs."""
+        if connection := self._connection:
+            self._database.interrupt(connection.dbapi_connection)
 
     def begin(self) -> None:
         if not self._database.is_postgres:
@@ -107,14 +122,16 @@ class BatchWriter:
         """SQLite has one writer at a time, and no row locks."""
         return locking if self._database.is_postgres else ""
 
-    def _recover(self) -> None:
+    def _recover(self, error: BaseException) -> None:
         try:
             self._cursor.connection.rollback()
         except Exception:
             self.close()
+        if self._database.is_postgres and not self._database.is_at_fault(error):
+            self.close()
+            self._database.reconnect()
 
-    def _write(self, batch: Batch) -> RatingsByGame:
-        now = self._now()
+    def _write(self, batch: Batch, now: float) -> RatingsByGame:
         self._execute_many(_MOVE, [(game.moves, table) for table, game in batch.steps if not game.outcome])
         if batch.opened:
             self._execute_many(_OPEN, [self._table_row(table, now) for table in batch.opened])
@@ -130,9 +147,6 @@ class BatchWriter:
                     ratings[game.id] = both
         if batch.closed:
             self._execute_many(_CLOSE, [(table,) for table in batch.closed])
-        if abs(now - self._swept_at) >= _SWEEP_SECONDS:
-            self._swept_at = now
-            self.execute(_SWEEP.format(self._on_postgres(" FOR UPDATE SKIP LOCKED")), now - RESULT_KEPT_SECONDS)
         return ratings
 
     def _table_row(self, table: TableRecord, now: float) -> tuple[object, ...]:

@@ -1,13 +1,14 @@
 """Group commit: what all tables want stored goes into one batch, and each hears when its write is safe."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
-from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.task import deferLater
 from twisted.logger import Logger
-from twisted.python.failure import Failure
 
-from tictactoe_tw.core.records import Batch, RatingsByGame, TableRecord, Writer
+from tictactoe_tw.core.records import Batch, RatingsByGame, Rejected, TableRecord, Writer
 from tictactoe_tw.core.timing import EndOfTurn
 from tictactoe_tw.game.game import Game
 
@@ -17,14 +18,25 @@ OUTAGE_AFTER = 1.0
 """Seconds that a commit may take, retries included, before the database counts as down."""
 FIRST_RETRY = 0.005
 SLOWEST_RETRY = 0.25
+_REJECTIONS = 3
+"""A write can also be rejected for losing a race, such as with the deletion of an account."""
 
-Stored = Callable[[RatingsByGame], None]
+
+@dataclass(slots=True)
+class Receipt:
+    ratings: RatingsByGame = field(default_factory=dict)
+    rejected: set[str] = field(default_factory=set)
+    """The tables whose writes were not stored, and never will be."""
+
+
+Stored = Callable[[Receipt], None]
 
 
 class Journal:
     """Stores for all the tables of a node.
 
     - One batch is in flight at a time. It is retried until it is written, and the next one gathers meanwhile.
+    - A batch that is rejected is halved until the tables at fault are found. All the others are stored.
     - Nobody hears of a write in the call that asked for it, and everyone hears in the order in which they asked.
     """
 
@@ -39,6 +51,7 @@ class Journal:
         self._in_flight = self._wanted = False
         self._watchdog: IDelayedCall | None = None
         self._trouble = ""
+        self._discards = 0
         self.is_down = False
 
     def open(self, table: TableRecord, stored: Stored) -> None:
@@ -72,7 +85,8 @@ class Journal:
         return done
 
     def discard(self) -> None:
-        """Forget the writes that have not set out yet, because their tables are no longer this server's."""
+        """Start or repeat no write that has been asked for, because the tables are no longer this server's."""
+        self._discards += 1
         self._batch = Batch()
 
     def _wait(self, stored: Stored) -> None:
@@ -84,16 +98,34 @@ class Journal:
         batch, waiting = self._batch, self._waiting
         self._batch, self._waiting = Batch(), []
         self._in_flight, self._wanted = True, False
-        self._attempt(batch, waiting, FIRST_RETRY)
+        Deferred.fromCoroutine(self._store(batch, waiting))
         if self._in_flight and not self.is_down:
             self._watchdog = self._clock.callLater(OUTAGE_AFTER, self._declare_outage)
 
-    def _attempt(self, batch: Batch, waiting: list[Stored], delay: float) -> None:
-        def retry(failure: Failure) -> None:
-            self._trouble = failure.getErrorMessage().partition("\n")[0]
-            self._clock.callLater(delay, self._attempt, batch, waiting, min(2 * delay, SLOWEST_RETRY))
+    async def _store(self, batch: Batch, waiting: list[Stored]) -> None:
+        receipt = Receipt()
+        await self._write(batch, receipt, self._discards)
+        self._committed(receipt, waiting)
 
-        maybeDeferred(self._writer.write, batch).addCallbacks(self._committed, retry, callbackArgs=(waiting,))
+    async def _write(self, batch: Batch, receipt: Receipt, discards: int) -> None:
+        delay, rejections = FIRST_RETRY, 0
+        while discards == self._discards:
+            try:
+                receipt.ratings |= await self._writer.write(batch)
+                return
+            except Exception as error:
+                self._trouble = str(error).partition("\n")[0]
+                tables = sorted(batch.tables) if isinstance(error, Rejected) else []
+            if len(tables) > 1:
+                for half in tables[::2], tables[1::2]:
+                    await self._write(batch.only(set(half)), receipt, discards)
+                return
+            if tables and (rejections := rejections + 1) == _REJECTIONS:
+                log.error("The database rejects table {id}: {why!r}", id=tables[0], why=self._trouble)
+                receipt.rejected.update(tables)
+                return
+            await deferLater(self._clock, delay)
+            delay = min(2 * delay, SLOWEST_RETRY)
 
     def _declare_outage(self) -> None:
         self._watchdog = None
@@ -101,7 +133,7 @@ class Journal:
         log.warn("Games are paused: the database takes no writes ({why})", why=self._trouble or "no answer")
         self._on_outage()
 
-    def _committed(self, ratings: RatingsByGame, waiting: list[Stored]) -> None:
+    def _committed(self, receipt: Receipt, waiting: list[Stored]) -> None:
         self._trouble = ""
         if self._watchdog is not None:
             self._watchdog.cancel()
@@ -112,7 +144,7 @@ class Journal:
             waiting.insert(0, lambda _: self._on_outage())
         for stored in waiting:
             try:
-                stored(ratings)
+                stored(receipt)
             except Exception:
                 log.failure("A table failed to announce what was stored")
         self._in_flight = False

@@ -70,6 +70,7 @@ class Occupant:
 
     - It is in at most one place, and that place holds it exactly as long as ``place`` says so.
     - Commands are answered in the order they came. While one is being answered, the others wait in ``backlog``.
+      Only a move goes ahead, when its time runs out.
     - Once it is gone it has no place, and obeys nothing more.
     """
 
@@ -153,8 +154,15 @@ class Occupant:
             self._is_catching_up = False
 
     def may_have_moved(self) -> bool:
-        """Whether a move that was sent in time may still be held up by the server."""
-        return any(isinstance(command, Move) for command in self.backlog)
+        """Whether a move that was sent in time may still be on its way from another node."""
+        return False
+
+    def take_waiting_move(self) -> Move | None:
+        for index, command in enumerate(self.backlog):
+            if isinstance(command, Move):
+                del self.backlog[index]
+                return command
+        return None
 
     # What differs between occupants
 

@@ -7,21 +7,19 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import Protocol, assert_never
 
-from twisted.internet.interfaces import IReactorTime
-
 from tictactoe_tw.core import events
 from tictactoe_tw.core.commands import Again, Move, Quit, Resign, Say, ShowBoard, TableCommand
 from tictactoe_tw.core.events import Farewell, Occasion
 from tictactoe_tw.core.records import Rating, RatingsByGame, TableRecord
 from tictactoe_tw.core.settings import Settings
-from tictactoe_tw.core.timing import Countdown
-from tictactoe_tw.game.actions import Action, Lose, Moved, NextRound, RoundOver
+from tictactoe_tw.core.timing import Countdown, Time
+from tictactoe_tw.game.actions import Action, CallOff, Lose, Moved, NextRound, RoundOver
 from tictactoe_tw.game.game import Step, not_your_turn
 from tictactoe_tw.game.outcome import Outcome, Reason
 from tictactoe_tw.game.refusal import Refused, unavailable
 from tictactoe_tw.table import absence
 from tictactoe_tw.table.audience import Audience, ending_for
-from tictactoe_tw.table.journal import Journal
+from tictactoe_tw.table.journal import Journal, Receipt
 from tictactoe_tw.table.occupant import Departure, Occupant
 from tictactoe_tw.table.seat import PRESENT, Away, Cause, Seat
 
@@ -42,11 +40,11 @@ class Phase(Enum):
 OPENING, STORING, HALTED, ASKING, AWAY, PLAYING, CLOSED = Phase
 
 
-class Host(Protocol):
+class Venue(Protocol):
     """What a table needs from the node that it runs on, and reports to it."""
 
     settings: Settings
-    clock: IReactorTime
+    awake_time: Time
     journal: Journal
 
     def new_id(self) -> str: ...
@@ -81,18 +79,28 @@ class Table:
     """
 
     __slots__ = (
-        "_countdown", "_host", "_journal", "_phase", "_ratings", "_seconds_to_answer", "_step", "audience", "game",
-        "id", "room", "seats",
+        "_countdown",
+        "_journal",
+        "_phase",
+        "_ratings",
+        "_seconds_to_answer",
+        "_step",
+        "_venue",
+        "audience",
+        "game",
+        "id",
+        "room",
+        "seats",
     )  # fmt: skip
 
-    def __init__(self, host: Host, record: TableRecord, absences: Sequence[Away]) -> None:
+    def __init__(self, venue: Venue, record: TableRecord, absences: Sequence[Away]) -> None:
         """The seats begin empty. Call ``open`` or ``restore`` once those who are here have taken them."""
         self.id, self.room, self.game = record.id, record.room, record.game
         self.seats = tuple(Seat(self, index, record.seats[index], absences[index]) for index in (0, 1))
         self.audience = Audience(self.seats)
-        self._host = host
-        self._journal = host.journal
-        self._countdown = Countdown(host.clock, self._time_is_up)
+        self._venue = venue
+        self._journal = venue.journal
+        self._countdown = Countdown(venue.awake_time, self._time_is_up)
         self._phase = HALTED
         self._step: Step = (record.game, ())
         """In STORING, the step that is being stored."""
@@ -108,7 +116,7 @@ class Table:
         """Carry on a stored game."""
         for seat in self.seats:
             self.audience.show_player(seat, self.game)
-        self._host.game_began(self)
+        self._venue.game_began(self)
         self._proceed()
 
     # Coming and going
@@ -134,7 +142,7 @@ class Table:
         if is_return:
             self.seats[1 - seat.index].send(events.Back())
         if occupant.kind is not seat.kind:  # Someone has logged in and taken over from their app.
-            seat.kind, seat.grace = occupant.kind, self._host.settings.grace
+            seat.kind, seat.grace = occupant.kind, self._venue.settings.grace
         seat.take(occupant)
         if self._phase is not OPENING:
             self.audience.show_player(seat, self.game)
@@ -147,7 +155,7 @@ class Table:
         self._stop_clock()
         if self._phase is OPENING and self.game.id == self.id and departure is Departure.DISCONNECTED:
             departure = Departure.UNAWARE
-        seat.empty(absence.absence_after(departure, seat.grace, self._host.settings.restart_grace))
+        seat.empty(absence.absence_after(departure, seat.grace, self._venue.settings.restart_grace))
         seat.held_move = None
         if self.game.outcome:
             self._close(declined=departure is Departure.DISCONNECTED)
@@ -232,7 +240,7 @@ class Table:
             seat.wants_rematch = True
             seat.send(events.Done("again"))
         else:
-            self.game = self.game.rematch(self._host.new_id())
+            self.game = self.game.rematch(self._venue.new_id())
             self._prepare_seats()
             self._await_storage(OPENING)
             self._journal.rematch(self.id, self.game, self._game_stored)
@@ -240,7 +248,7 @@ class Table:
     def _prepare_seats(self) -> None:
         for seat in self.seats:
             seat.wants_rematch = False
-            seat.grace = self._host.settings.grace if seat.kind.can_resume else 0
+            seat.grace = self._venue.settings.grace if seat.kind.can_resume else 0
 
     # Storing, then announcing
 
@@ -264,16 +272,25 @@ class Table:
     def _is_writing(self) -> bool:
         return self._phase is STORING or self._phase is OPENING
 
-    def _game_stored(self, _: RatingsByGame) -> None:
-        if self._phase is OPENING:
+    def _game_stored(self, receipt: Receipt) -> None:
+        if self._phase is OPENING and self.id in receipt.rejected:
+            occupants = [seat.occupant for seat in self.seats]
+            self.audience.tell_players(Refused("unavailable", "The server cannot store that game, so it is off."))
+            self._close(declined=False)
+            _let_catch_up(occupants)
+        elif self._phase is OPENING:
             self.seats[0].is_busy = self.seats[1].is_busy = False
-            self._host.game_began(self)
+            self._venue.game_began(self)
             self.audience.game_began(self.game)
             self._proceed()
             _let_catch_up([seat.occupant for seat in self.seats])
 
-    def _step_stored(self, ratings: RatingsByGame) -> None:
+    def _step_stored(self, receipt: Receipt) -> None:
         if self._phase is not STORING:
+            return
+        # If not even calling the game off can be stored, that is announced all the same.
+        if receipt.rejected and self.id in receipt.rejected and self._step[1] != (Outcome(None, Reason.RESTART),):
+            self._act(self.seats[0], CallOff(Reason.RESTART))
             return
         first, second = self.seats[0].occupant, self.seats[1].occupant
         self.game, happenings = self._step
@@ -282,7 +299,7 @@ class Table:
             if isinstance(happening, Moved):
                 self.audience.tell_everyone(happening)
             else:
-                self._announce(happening, ratings)
+                self._announce(happening, receipt.ratings)
         if self._phase is not CLOSED:
             self._proceed()
         if (first and first.backlog) or (second and second.backlog):
@@ -296,11 +313,11 @@ class Table:
                 self.audience.round_began(self.game)
             case Outcome(reason=reason):
                 self._ratings = ratings.get(self.game.id)
-                self._host.game_ended(self)
+                self._venue.game_ended(self)
                 self.audience.game_ended(happening, self._ratings)
-                self._seconds_to_answer = self._host.settings.again_time
+                self._seconds_to_answer = self._venue.settings.again_time
                 can_play_on = all(seat.state is PRESENT and seat.kind.can_rematch for seat in self.seats)
-                if not can_play_on or reason.is_void or reason is Reason.FORFEIT or self._host.is_table_wanted():
+                if not can_play_on or reason.is_void or reason is Reason.FORFEIT or self._venue.is_table_wanted():
                     self._close(declined=False)
             case _:
                 assert_never(happening)
@@ -309,7 +326,7 @@ class Table:
         self._journal.close(self.id)
         for occupant in self.abandon():
             occupant.release(declined)
-        self._host.table_closed(self)
+        self._venue.table_closed(self)
 
     # The timer
 
@@ -376,12 +393,16 @@ class Table:
         elif mover.occupant and mover.occupant.may_have_moved():
             self._countdown.start(_SECOND_LOOK)
         else:
-            self._act(mover, Lose(Reason.TIMEOUT))
+            # A move that came in time but waits behind slow commands neither loses nor holds the game up.
+            while self._phase is PLAYING and mover.occupant and (move := mover.occupant.take_waiting_move()):
+                self._act(mover, move)
+            if self._phase is PLAYING:
+                self._act(mover, Lose(Reason.TIMEOUT))
 
     def _give_up_waiting(self) -> None:
-        late, settings = absence.first_due(self.seats), self._host.settings
+        late, settings = absence.first_due(self.seats), self._venue.settings
         is_own_absence = isinstance(late.state, Away) and late.state.cause is Cause.DISCONNECTED
-        if is_own_absence and late.kind.can_resume and settings.grace and not self._host.can_be_reached():
+        if is_own_absence and late.kind.can_resume and settings.grace and not self._venue.can_be_reached():
             late.empty(Away(Cause.SERVER, settings.restart_grace))
             self._proceed()
         else:

@@ -10,10 +10,11 @@ from twisted.python.failure import Failure
 from twisted.web import http, server
 from twisted.web.resource import Resource
 
+from tictactoe_tw.core.addresses import limit_key
 from tictactoe_tw.core.timing import Countdown
 from tictactoe_tw.net.connection import Shared
-from tictactoe_tw.net.gate import host_of, is_proxied, limit_key
-from tictactoe_tw.web.requests import Proxies
+from tictactoe_tw.net.gate import host_of
+from tictactoe_tw.web.proxies import Proxies
 
 MAX_BODY = 4096
 REQUEST_SECONDS = 10
@@ -52,13 +53,11 @@ class Channel(http.HTTPChannel):
     def connectionMade(self) -> None:
         super().connectionMade()
         host = host_of(self.transport)
-        self._address = None if is_proxied(self.transport) or self._proxies.trusts(host) else limit_key(host)
+        self._address = None if self._proxies.trusts(host) else limit_key(host)
         self._gate.sockets += 1
-        self._is_admitted = self._gate.has_room(self._address)
+        self._is_admitted = self._gate.admit(self._gate.http, self._address)
         self._countdown.start(REQUEST_SECONDS)
-        if self._is_admitted:
-            self._gate.admit(self._address)
-        else:
+        if not self._is_admitted:
             self.refuse(HTTPStatus.SERVICE_UNAVAILABLE, "The server has too many connections. Try again later.")
 
     def refuse(self, status: HTTPStatus, cause: str) -> None:
@@ -74,6 +73,7 @@ class Channel(http.HTTPChannel):
         self.loseConnection()
 
     def dataReceived(self, data: bytes) -> None:
+        self._gate.idle.pop(self._make_way, None)
         try:
             if not self._is_refused:
                 super().dataReceived(data)
@@ -86,10 +86,13 @@ class Channel(http.HTTPChannel):
     def allContentReceived(self) -> None:
         if not self._is_refused:
             self._countdown.stop()
+            self._gate.idle.pop(self._make_way, None)
             super().allContentReceived()
 
     def requestDone(self, request: http.Request) -> None:
         self._countdown.start(REQUEST_SECONDS)
+        if self._is_admitted:
+            self._gate.idle[self._make_way] = None
         if self._is_backed_up:  # Answering further pipelined requests would only fill memory.
             self.persistent = False
         super().requestDone(request)
@@ -114,8 +117,17 @@ class Channel(http.HTTPChannel):
     def _let_go(self) -> None:
         self._countdown.close()
         self._gate.sockets -= 1
+        self._release()
+
+    def _make_way(self) -> None:
+        self._release()
+        self._time_is_up()
+
+    def _release(self) -> None:
+        self._gate.idle.pop(self._make_way, None)
         if self._is_admitted:
-            self._gate.release(self._address)
+            self._is_admitted = False
+            self._gate.release(self._gate.http, self._address)
 
     def _time_is_up(self) -> None:
         if self.transport.disconnecting:
@@ -136,6 +148,10 @@ class Site(server.Site):
 
     def buildProtocol(self, addr: IAddress | None) -> Any:
         return None if self._gate.is_swamped else super().buildProtocol(addr)
+
+    def acceptableProtocols(self) -> list[bytes]:
+        """Twisted would offer h2 wherever its extra is installed, and ``Channel`` does not speak it."""
+        return [b"http/1.1"]
 
     def log(self, request: http.Request) -> None:
         """No access log: the paths hold people's emails."""

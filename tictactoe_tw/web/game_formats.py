@@ -1,6 +1,8 @@
 """A finished game as JSON and as SGF."""
 
 from collections.abc import Iterator
+from functools import cache
+from itertools import product
 from string import ascii_lowercase
 from typing import assert_never
 
@@ -36,12 +38,17 @@ def as_sgf(game: FinishedGame) -> str:
     for round in _rounds(game):
         black, white = game.names[round.x_seat], game.names[1 - round.x_seat]
         root = f"FF[4]GM[4]CA[UTF-8]SZ[{round.board.size}]PB[{black}]PW[{white}]RU[{game.rules}]"
-        moves = (
-            f";{'BW'[index % 2]}[{ascii_lowercase[column - 1]}{ascii_lowercase[row - 1]}]"
-            for index, (row, column) in enumerate(round.points)
-        )
+        nodes = _sgf_nodes(round.board.size)
+        moves = [nodes[index % 2][cell] for index, cell in enumerate(round.cells)]
         trees.append(f"(;{root}RE[{_sgf_result(game, round)}]{''.join(moves)})\n")
     return "".join(trees)
+
+
+@cache
+def _sgf_nodes(size: int) -> list[list[str]]:
+    """For each colour and cell. A game can have 22,000 moves, and this runs on the reactor."""
+    points = list(product(ascii_lowercase[:size], repeat=2))
+    return [[f";{colour}[{column}{row}]" for row, column in points] for colour in "BW"]
 
 
 def _sgf_result(game: FinishedGame, round: Round) -> str:

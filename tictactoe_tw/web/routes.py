@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
+from http import HTTPStatus
 from pathlib import Path
 from uuid import UUID
 
@@ -13,7 +14,6 @@ from twisted.logger import Logger
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET
 
-from tictactoe_tw.core.addresses import is_local
 from tictactoe_tw.core.records import Profile
 from tictactoe_tw.dialects import Dialect
 from tictactoe_tw.dialects.omok import OmokDialect
@@ -27,7 +27,8 @@ from tictactoe_tw.rules.rule_sets import rule_set
 from tictactoe_tw.web.channel import Request
 from tictactoe_tw.web.game_formats import as_document, as_sgf
 from tictactoe_tw.web.metrics import Metrics
-from tictactoe_tw.web.requests import Proxies, Response, argument, as_json, header, is_from_origin
+from tictactoe_tw.web.proxies import Proxies
+from tictactoe_tw.web.requests import Response, argument, as_json, header
 from tictactoe_tw.web.users import APP_RULES, Users, describe
 
 log = Logger()
@@ -132,12 +133,16 @@ class Routes(Resource):
         return await handlers[method](request)
 
     def _require_own_origin(self, request: Request) -> None:
-        if not is_from_origin(request, self._access.origins):
+        proxies = self._access.proxies
+        if not proxies.is_from_own_origin(request, self._access.origins):
+            sent = f"{header(request, 'origin')} to {header(request, 'host')}"
+            self._shared.logbook.note("Refused origin (see --origin)", proxies.client(request), sent)
             raise Response("Pages from that origin may not do this. The operator can allow it with --origin.", 403)
 
     async def _static(self, request: Request, name: str) -> Response:
         file = self._files[name]
-        is_cached = header(request, "if-none-match") == file.headers["ETag"]
+        tags = {tag.strip().removeprefix("W/") for tag in header(request, "if-none-match").split(",")}
+        is_cached = bool(tags & {file.headers["ETag"], "*"})  # A proxy that compresses makes a tag weak.
         return Response(b"", 304, file.content_type, file.headers) if is_cached else file
 
     async def _text_socket(self, request: Request) -> None:
@@ -184,10 +189,7 @@ class Routes(Resource):
         return Response("OK") if self._hall.takes_games else Response("This server takes no games now.", 503)
 
     async def _report_metrics(self, request: Request) -> Response:
-        proxies = self._access.proxies
-        # Through a proxy on this machine that nobody named as trusted, the whole world looks local.
-        is_forwarded = bool(header(request, "x-forwarded-for")) and not proxies.networks
-        if not (self._access.open_metrics or (is_local(proxies.client(request)) and not is_forwarded)):
+        if not (self._access.open_metrics or self._access.proxies.is_from_this_machine(request)):
             return Response("Metrics are for this machine, unless the server runs with --open-metrics.", 403)
         return Response(generate_latest(self._metrics.registry), content_type=CONTENT_TYPE_LATEST)
 
@@ -207,7 +209,9 @@ def _refusal(refusal: Refused) -> Response:
 def _send(request: Request, response: Response) -> None:
     body = response.body.encode() if isinstance(response.body, str) else response.body
     request.setResponseCode(response.status)
-    headers = {**_ALWAYS, "Content-Type": response.content_type, "Content-Length": str(len(body)), **response.headers}
+    headers = {**_ALWAYS, "Content-Type": response.content_type, **response.headers}
+    if response.status != HTTPStatus.NOT_MODIFIED:  # A cache would take it for the length of the file that it has.
+        headers["Content-Length"] = str(len(body))
     for name, value in headers.items():
         request.setHeader(name, value)
     request.write(body)

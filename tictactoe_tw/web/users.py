@@ -8,7 +8,8 @@ from tictactoe_tw.core.records import Account, Profile
 from tictactoe_tw.core.text import fold
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.lobby.accounts import Accounts
-from tictactoe_tw.web.requests import Proxies, Response, argument, as_json, credentials
+from tictactoe_tw.web.proxies import Proxies
+from tictactoe_tw.web.requests import Response, argument, as_json, credentials
 
 APP_RULES = "omok"
 

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import partial
 
+from tictactoe_tw.console import narrow
 from tictactoe_tw.core import commands
 from tictactoe_tw.core.commands import Command, Reply
 from tictactoe_tw.core.events import Help, Pong, Setting
+from tictactoe_tw.core.names import valid_room
 from tictactoe_tw.core.settings import BOT_LEVELS
-from tictactoe_tw.core.text import printable, valid_chat, valid_room
+from tictactoe_tw.core.text import printable, valid_chat
 from tictactoe_tw.dialects.text.help import HELP
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.game.terms import MAX_ROUNDS, MAX_SECONDS, Wish
@@ -32,6 +34,8 @@ _VERB = re.compile(r"([a-zA-Z]+|\?|)(.*)")
 _POINT = re.compile(r"\(? *(-?\d+)(?: *, *| +)(-?\d+) *\)?")
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
 _ALIASES = {"EXIT": "QUIT", "?": "HELP"}
+_WITH_OWN_WORDS = ("SAY", "REGISTER", "LOGIN", "UNREGISTER", "SET")
+"""What follows these is kept as it was typed."""
 _SWITCH = ("on", "off")
 _SETTINGS = {"board": ("grid", "line", "off"), "color": _SWITCH, "chat": _SWITCH, "stay": _SWITCH}
 _POINTS = range(1, max(rules.size for rules in RULE_SETS.values()) + 1)
@@ -62,12 +66,14 @@ def typed_text(line: bytes) -> str:
 def parse(text: str) -> Parsed | None:
     if not text:
         return None
-    if text.lower() in _ANSWERS:
-        return _again(text)
-    word, rest = _VERB.findall(text)[0]
-    if not word and re.match(r"[-(\d]", text):
-        return _move(text)
-    return _PARSERS[_known_verb(word)](rest.strip())
+    plain = narrow(text)
+    if plain.lower() in _ANSWERS:
+        return _again(plain)
+    word, rest = _VERB.findall(plain)[0]
+    if not word and re.match(r"[-(\d]", plain):
+        return _move(plain)
+    verb = _known_verb(word)
+    return _PARSERS[verb]((text[len(word) :] if verb in _WITH_OWN_WORDS else rest).strip())
 
 
 def _known_verb(word: str) -> str:
@@ -142,15 +148,22 @@ def _name_and_password(verb: str, make: Callable[[str, str], Command], rest: str
     return _with_password(partial(make, name), password.strip())
 
 
+def _register(rest: str) -> Parsed:
+    parsed = _name_and_password("REGISTER", commands.Register, rest)
+    return replace(parsed, may_be_misread=" " in parsed.password) if isinstance(parsed, commands.Register) else parsed
+
+
 def _set(rest: str) -> Parsed:
-    key, value = re.findall(r"(\w*) *=? *(.*)", rest)[0]
+    key, value = re.findall(r"(\w*) *=? *(.*)", narrow(rest))[0]
     key = "color" if key.lower() == "colour" else key.lower()
     if key == "password":
         return _with_password(
-            partial(commands.ChangeAccount, "password"), re.sub("^(=| += )", "", rest[len(key) :]).strip()
+            partial(commands.ChangeAccount, "password"), re.sub("^(=| += )", "", narrow(rest)[len(key) :]).strip()
         )
-    if key in ("school", "email"):
-        return commands.ChangeAccount("school" if key == "school" else "email", value)
+    if key == "school":
+        return commands.ChangeAccount("school", rest[len(rest) - len(value) :])
+    if key == "email":
+        return commands.ChangeAccount("email", value)
     if key not in _SETTINGS:
         raise Refused("syntax", "SET takes board, color, chat, stay, school, email or password.")
     if value.lower() not in _SETTINGS[key]:
@@ -198,7 +211,7 @@ _PARSERS: dict[str, Callable[[str], Parsed]] = {
     "SAY": _say,
     "LIST": partial(_bare, "LIST", commands.ListGames()),
     "WATCH": partial(_one_word, "WATCH", commands.Watch),
-    "REGISTER": partial(_name_and_password, "REGISTER", commands.Register),
+    "REGISTER": _register,
     "LOGIN": partial(_name_and_password, "LOGIN", commands.Login),
     "UNREGISTER": partial(_with_password, commands.Unregister),
     "RESUME": partial(_one_word, "RESUME", commands.Resume),

@@ -108,6 +108,17 @@ def _welcome(event: events.Welcome) -> str:
     )
 
 
+def _registered(event: events.Registered) -> str:
+    made = f"USER {event.name} - Made the account {event.name}. You are logged in."
+    if not event.may_be_misread:
+        return _lines(made)
+    return _lines(
+        made,
+        "  Its password is everything that you typed after that name, spaces included.",
+        "  A name is one word. To choose another, such as Ann_Lee, first type UNREGISTER.",
+    )
+
+
 def _waiting(event: events.Waiting) -> str:
     terms, middle = event.terms, RULE_SETS[event.terms.rules].size // 2 + 1
     if event.tables_full:
@@ -240,6 +251,8 @@ def _other_text(event: events.Answer | events.LobbyEvent) -> str:
             return "BUSY full - The server has too many connections. Try again later.\r\n"
         case events.LoggedIn(name):
             return f"USER {name} - You are logged in as {name}.\r\n"
+        case events.Registered():
+            return _registered(event)
         case events.InLobby():
             return "LOBBY - You are in the lobby. Type JOIN to play.\r\n"
         case events.Waiting():
