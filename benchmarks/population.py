@@ -20,6 +20,7 @@ _STATEMENTS = [
     FROM numbers""",
     """INSERT INTO ratings (account, rules, rating, wins, losses, draws, school_key)
     SELECT id, 'tictactoe', 1000 + id * 7919 % 997, 0, 0, 20, school_key FROM accounts""",
+    "INSERT INTO schools (key, searchable) SELECT DISTINCT school_key, school_key FROM accounts",
     # The multipliers scatter the pairings. player1 has every hundredth game, to show that a long history is no slower.
     f"""{_NUMBERS.format(GAMES)}, pairings AS (
         SELECT n, CASE WHEN n % 100 = 0 THEN 1 ELSE 1 + n * 7919 % {ACCOUNTS} END AS a,
@@ -44,5 +45,8 @@ def populate(location):
     with database.transaction(writes=True) as db:
         for statement in statements:
             db.execute(sa.text(statement), values)
+    if database.is_postgres:  # As autovacuum would have by now. Until then, no index is read on its own.
+        with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as db:
+            db.exec_driver_sql("VACUUM ratings")
     database.engine.dispose()
     return location

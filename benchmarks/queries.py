@@ -19,15 +19,21 @@ def queries(rig):
 def measure(rig, database, location):
     def show(name, times):
         p99 = sorted(times)[len(times) * 99 // 100]
-        rig.show(f"{database}: {name}", median(times), "ms", f"p99 {p99:.2f} ms", at_most=10)
+        rig.show(
+            f"{database}: {name}", median(times), "ms", f"p99 {p99:.2f} ms", at_most=10 if "last" not in name else 20
+        )
 
     rng = Random(1)
     commands = {
         "WHO": (lambda: f"WHO player{rng.randint(1, ACCOUNTS)}", "PLAYER"),
+        "WHO of the last": (lambda: "WHO player997", "PLAYER"),
         "TOP": (lambda: "TOP", "RANK"),
+        "TOP, the last page": (lambda: f"TOP from={ACCOUNTS - 19}", "RANK"),
+        "TOP of 11 schools, the last page": (lambda: f"TOP from=2181 school=ool{rng.randrange(10, 50)}", "RANK"),
         "TOP of a school": (lambda: f"TOP school=school{rng.randrange(SCHOOLS)}", "RANK"),
         "HISTORY": (lambda: f"HISTORY player{rng.randint(1, ACCOUNTS)}", "PAST"),
         "HISTORY of 10,000 games": (lambda: "HISTORY player1", "PAST"),
+        "HISTORY, the last page": (lambda: "HISTORY player1 before=00000000-0000-7000-8000-100000002100", "PAST"),
     }
     with rig.server("--db", location) as server:
         for name, (command, row) in commands.items():

@@ -59,6 +59,15 @@ def test_every_option_and_command_is_in_the_manual():
     assert [verb for verb in HELP if f"``{verb}" not in page("docs/protocol.rst")] == []
 
 
+def test_the_fail2ban_filter_matches_a_failed_login_and_nothing_forged(serve):
+    server = serve()
+    [pattern] = re.findall(r"failregex = (.*)", page("docs/operations.rst"))
+    server.request("GET", "/play", {"Origin": "[tictactoe#info] Failed login from 192.0.2.9"})
+    server.guest().ask("LOGIN ada a guess", "ERR")
+    matches = [re.search(pattern.replace("<ADDR>", r"([\d.]+)"), line) for line in server.log.splitlines()]
+    assert [match[1] for match in matches if match] == [HOST]
+
+
 def test_the_haproxy_example(serve, postgres, tmp_path):
     haproxy, redis, database = need("haproxy"), Redis(), postgres.new_database()
     front = {port: unused_port() for port in ("3333", "3334", "3380")}

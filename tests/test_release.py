@@ -41,6 +41,7 @@ def test_a_database_opens_whole(serve, location):
     assert [[*map(tuple, round["moves"])] for round in game["rounds"]] == [X_MAKES_FIVE, [(6, 6), (1, 1)]]
 
     ada, minjun = server.guest(), server.guest()
+    assert ada.ask("TOP omok school=HILL S", "RANK")[:3] == ["1", "ada", "1510"]
     assert ada.ask("HISTORY ada", "PAST")[:5] == [facts["finished_game"], "omok", "민준", "win", "resign"]
     assert ada.until("PAST")[1:5] == ["renju", "deleted", "win", "resign"]
     assert ada.ask(f"LOGIN ada {password}", "START")[:5] == ["x", "민준", "2", "0", "1"]
@@ -48,6 +49,8 @@ def test_a_database_opens_whole(serve, location):
     assert minjun.ask("MOVE 6 6", "ERR")[0] == "occupied"
     play(minjun, ada, [(1, 1)])
     assert ada.ask("RESIGN", "RATING")[:2] == ["1499", "-11"]
+
+    assert server.guest().ask(f"LOGIN key={ada.ask('SESSION', 'KEY')[0]}", "USER") == ["ada"]
 
     guest = server.guest()
     assert guest.ask(f"RESUME {facts['bot_token']}", "START")[:2] == ["x", "bot-easy"]

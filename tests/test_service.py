@@ -45,6 +45,8 @@ def twistd(folder, *arguments):
         ["--origin", "example.org"],
         ["--trusted-proxy", "nginx"],
         ["--port", "off", "--json", "off", "--web", "off"],
+        ["--registration", "maybe"],
+        ["--motd", "x" * 301],
         ["--colour"],
         ["--db"],
     ],

@@ -11,7 +11,7 @@ _COMMANDS = {
     "play": ("tictactoe_tw.client.play", "play in this terminal (the default)"),
     "serve": ("tictactoe_tw.serve", "run the server in the foreground"),
     "bot": ("tictactoe_tw.client.bot_command", "seat a bot of your own, or a Gomocup engine"),
-    "admin": ("tictactoe_tw.admin", "look after accounts and stored games"),
+    "admin": ("tictactoe_tw.admin", "look after players, accounts and stored games"),
     "bench": ("tictactoe_tw.client.bench", "put a server of your own under load"),
 }
 

@@ -113,7 +113,8 @@ class GameService(Service):
         self._metrics = Metrics(self._node or self._store)
         names = "rules", "move-time", "again-time", "grace", "restart-grace", "max-games"
         settings = Settings(*(options[name] for name in names))
-        self._accounts = accounts = Accounts(reactor, self._store, Argon2Passwords(Threads(reactor, passwords.THREADS)))
+        hashing = Argon2Passwords(Threads(reactor, passwords.THREADS))
+        self._accounts = accounts = Accounts(reactor, self._store, hashing, self._logbook, options["registration"])
         awake_time = AwakeTime(reactor, time.monotonic)
         hall = Hall(settings, reactor, awake_time, SystemRandom(), self._metrics, BotFactory(reactor, self._pool))
         self._hall = self._metrics.hall = hall
@@ -126,7 +127,7 @@ class GameService(Service):
         room = raise_descriptor_limit(self._reactor)
         self._max_connections = min(options["max-connections"] or room, room)
         gate = Gate(self._max_connections, options["max-per-address"])
-        shared = Shared(self._reactor, self._hall.turn, self._lobby.admit, gate, self._logbook)
+        shared = Shared(self._reactor, self._hall.turn, self._lobby.admit, gate, self._logbook, options["motd"])
         self._shared = self._metrics.shared = shared
         lan_terms = Wish("tictactoe", options["json-rounds"], options["move-time"] or _LAN_JSON_SECONDS)
         proxies = Proxies(options["trusted-proxy"])
@@ -158,6 +159,7 @@ class GameService(Service):
             else:
                 for table in self._store.claim_live_tables():
                     self._hall.restore(table)
+        self._lobby.warden.look()  # Before there are threads, so that bans hold from the first connection.
         self._store.start_threads(self._reactor)
         gc.freeze()  # What start-up loaded stays for good, and walking it would lengthen every full collection.
         gc.set_threshold(_YOUNG_OBJECTS)
@@ -169,6 +171,7 @@ class GameService(Service):
         now = self._reactor.seconds()
         self._metrics.lag.observe(now - due)
         self._hall.journal.pulse()
+        self._lobby.warden.look()
         self._next_pulse = self._reactor.callLater(_PULSE_SECONDS, self._pulse, now + _PULSE_SECONDS)
 
     def _report(self) -> None:

@@ -10,8 +10,11 @@ from typing import Any, ClassVar
 from twisted.application.service import Service
 from twisted.python import usage
 
+from tictactoe_tw.console import Unreadable, decoded
 from tictactoe_tw.core.origins import read_origin
 from tictactoe_tw.core.settings import Settings
+from tictactoe_tw.core.text import MAX_CHAT, valid_notice
+from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.game.terms import MAX_ROUNDS
 from tictactoe_tw.pidfile import remove_if_stale
 from tictactoe_tw.rules.rule_sets import RULE_SETS, rule_set
@@ -66,6 +69,8 @@ _CHECKS: dict[str, tuple[Callable[[str], object], str]] = {
     "max-games": _COUNT,
     "max-connections": _COUNT,
     "max-per-address": _COUNT,
+    "motd": (lambda text: valid_notice(decoded("--motd", text)), f"1 to {MAX_CHAT} characters"),
+    "registration": ({"open": True, "closed": False}.__getitem__, "open or closed"),
     "origin": (_origin, "an origin, like https://games.example.org"),
     "trusted-proxy": (partial(ip_network, strict=False), "an IP address or a network, like 10.0.0.0/8"),
 }
@@ -94,6 +99,8 @@ class Options(usage.Options):
         ["max-games", None, None, "Games at once; 1 is a single table. [default: no limit]"],
         ["max-connections", None, None, "Connections at once. [default: what the descriptor limit allows]"],
         ["max-per-address", None, 256, "Connections from one address, loopback excepted."],
+        ["motd", None, None, "A notice for everyone who connects."],
+        ["registration", None, "open", "closed lets only the operator make accounts."],
         ["cluster", None, None, "A redis:// URL. Nodes that share it and a PostgreSQL --db act as one server."],
     ]
     optFlags: ClassVar[list[list[Any]]] = [
@@ -127,7 +134,7 @@ class Options(usage.Options):
             try:
                 if value is not None:
                     self[name] = [convert(item) for item in value] if isinstance(value, list) else convert(str(value))
-            except ValueError:
+            except (ValueError, KeyError, Refused, Unreadable):
                 raise usage.UsageError(f"--{name} takes {expected}") from None
         for name, default in DEFAULT_PORTS.items():
             self[name] = [listener for listener in self[name] or [default] if listener != "off"]

@@ -129,7 +129,7 @@ def test_a_password_never_shows(screen, server):
     me.type("sesame three\r", "Saved")
     me.type("\x1b[200~login shy\nsesame three\n\x1b[201~", "logged in as shy")
     me.type("\x1b[A\x1b[A\x1b[A\x15Unregister sesame three\r", "deleted")
-    me.type("REGISTER shy sesame four\r", "logged in as shy")
+    me.type("REGISTER shy sesame four\r", "Made the account shy")
     assert "sesame" not in me.output
 
 
@@ -149,6 +149,21 @@ def test_it_resumes_after_a_crash_and_a_restart_but_not_when_replaced(screen, se
     server.member("ann", "LOGIN")
     me.expect("taken over")
     assert me.process.wait(PATIENCE) == 1
+
+
+def test_it_comes_back_by_key_after_a_new_password_and_not_after_a_reset(screen, serve):
+    server = serve()
+    me = screen(server.address, "--watch", "--register", "ann", then="Lobby >", TICTACTOE_PASSWORD=PASSWORD)
+    me.type("set password = a new one\r", "Saved")
+    me.type("who\r", "no rated game")
+    for reset, then in (False, "logged in as ann"), (True, "Cannot log in again"):
+        server.kill()
+        if reset:
+            argv = [TICTACTOE, "admin", "reset-password", "ann"]
+            subprocess.run(argv, input=b"a new one\n", cwd=server.folder, check=True)
+        server.start()
+        me.expect(then)
+    assert ("Failed login" in server.log, "Your key" in me.output) == (False, False)
 
 
 def test_a_script_piped_all_at_once_waits_for_its_turns(server):

@@ -375,6 +375,22 @@ def test_bursts_of_joins_and_of_disconnections_freeze_nothing(nodes):
     assert seated_across(a, b, "time=1")[2].until("LOSE") == ["timeout"]
 
 
+def test_the_operator_reaches_both_nodes(nodes, database):
+    a, b = nodes(2)
+    ada, bob = pair(a.member("ada"), b.member("bob"), "omok")
+
+    def admin(*words):
+        return subprocess.check_output([TICTACTOE, "admin", "--db", database, *words], text=True)
+
+    assert admin("who").split() == ["ada", HOST, "playing", "bob", HOST, "playing"]
+    admin("ban", "bob")
+    assert (bob.until("BYE"), ada.until("AWAY")) == (["banned"], ["30"])
+    admin("ban", HOST)
+    assert ada.until("BYE") == ["banned"]
+    assert [a.request("GET", path).status for path in ("/", "/healthz")] == [403, 200]
+    eventually(lambda: all(node.log.count("Admin ban from") == 2 for node in (a, b)))
+
+
 class Regular:
     """Plays scripted rated games in one room, on whichever node is up."""
 

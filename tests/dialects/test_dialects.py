@@ -11,7 +11,7 @@ from tests.support.fake import World, play
 from tests.support.lines import DRAWN, O_WINS, X_MAKES_FIVE, X_WINS
 from tictactoe_tw.core.events import Occasion, Position
 from tictactoe_tw.core.kind import Kind
-from tictactoe_tw.core.records import Profile
+from tictactoe_tw.core.records import Login
 from tictactoe_tw.dialects.omok import OmokDialect
 from tictactoe_tw.rules import Board
 
@@ -285,7 +285,7 @@ def test_a_person_who_takes_over_an_apps_seat_gets_a_persons_grace(world):
     world.member("ada")
     app, other = world.omok_app(), world.guest()
     [player] = [player for player in world.lobby.presence if player.kind is Kind.APP]
-    world.lobby.presence.identify(player, Profile("ada", 1))
+    world.lobby.presence.identify(player, Login(world.store.find_account("ada").result))
     other.say("JOIN omok")
     world.member("ada", "LOGIN").drop()
     assert (app.heard()[-1], other.heard()) == ({"type": "error", "code": "replaced"}, ["AWAY 30"])

@@ -115,29 +115,19 @@ def test_ratings_leaderboards_and_history(stored_world):
     bob.say("SET school 100% 'Dale'")
 
     assert cy.read("WHO ADA") == [
-        "PLAYER ada omok 1490 0 1 0 - Hill School",
-        "PLAYER ada tictactoe 1518 2 0 1 - Hill School",
+        "PLAYER ada omok 1490 0 1 0 2 - Hill School",
+        "PLAYER ada tictactoe 1518 2 0 1 1 - Hill School",
         "END",
     ]
     assert cy.say("TOP") == ["RANK 1 ada 1518", "RANK 2 bob 1482", "END"]
     assert cy.say("TOP omok school=hill school") == ["RANK 1 ada 1490", "END"]
     assert cy.say("TOP school=100% 'dale'") == ["RANK 1 bob 1482", "END"]
-    assert cy.say("TOP school=%") == cy.say("WHO") == cy.say("HISTORY") == ["END"]
-    past = [line.split()[2:] for line in cy.say("HISTORY bob")[:-1]]
+    assert cy.say("TOP school=_") == cy.say("WHO") == cy.say("HISTORY") == ["END"]
+    past = [line.split()[2:6] for line in cy.say("HISTORY bob")[:-1]]
     assert sorted(past) == sorted(
         [["tictactoe", "ada", "draw", "full"], ["omok", "ada", "win", "resign"]]
         + [["tictactoe", "ada", "lose", "resign"]] * 2
     )
-
-
-def test_lists_stop_at_twenty_and_history_is_newest_first(stored_world):
-    ada = stored_world.member("ada")
-    for number in range(22):
-        stored_world.advance(1)
-        beat(stored_world, ada, stored_world.member(f"p{number}"))
-    assert [line.split()[3] for line in ada.say("HISTORY")[:-1]] == [f"p{number}" for number in range(21, 1, -1)]
-    ratings = [int(line.split()[3]) for line in ada.say("TOP")[:-1]]
-    assert (len(ratings), ratings) == (20, sorted(ratings, reverse=True))
 
 
 def test_only_games_between_two_willing_accounts_are_rated(world):
@@ -174,21 +164,20 @@ def test_unregistering_frees_the_name_and_keeps_the_games(stored_world):
     beat(stored_world, ada, bob)
     assert ada.say("UNREGISTER not this one") == ["ERR auth"]
     assert ada.say(f"UNREGISTER {PASSWORD}") == ["OK unregister"]
-    assert bob.say("HISTORY")[0].endswith("deleted lose resign")
+    assert "deleted lose resign" in bob.say("HISTORY")[0]
     assert bob.say("TOP") == ["RANK 1 bob 1490", "END"]
     assert stored_world.member("ada").say("HISTORY") == ["END"]
-    assert elsewhere.say("JOIN") == elsewhere.say("SET school Hill") == ["ERR auth"]
+    assert elsewhere.heard() == ["BYE revoked"]
 
 
-@pytest.mark.parametrize("moment", ["waiting", "playing"])
-def test_an_account_deleted_from_elsewhere_finishes_its_game_unrated(stored_world, moment):
-    ada, bob, elsewhere = stored_world.member("ada"), stored_world.member("bob"), stored_world.member("ada", "LOGIN")
-    ada.say("JOIN")
-    steps = [lambda: elsewhere.say(f"UNREGISTER {PASSWORD}"), lambda: bob.say("JOIN")]
-    for step in steps if moment == "waiting" else reversed(steps):
-        step()
-    assert bob.say("RESIGN") == ["LOSE resign", "AGAIN 30"]
-    assert bob.say("HISTORY")[0].endswith("deleted lose resign")
+def test_an_account_deleted_in_mid_game_forfeits_unrated(stored_world):
+    elsewhere = stored_world.member("ada")
+    ada, bob = stored_world.member("ada", "LOGIN"), stored_world.member("bob")
+    stored_world.pair("", ada, bob)
+    elsewhere.say(f"UNREGISTER {PASSWORD}")
+    stored_world.advance(30)
+    assert (ada.heard(), bob.heard()) == (["BYE revoked"], ["AWAY 30", "WIN forfeit", "LOBBY"])
+    assert bob.say("HISTORY")[0].split()[3::4] == ["deleted", "none"]
 
 
 def test_an_unknown_account_costs_one_real_hash_too(monkeypatch, world):

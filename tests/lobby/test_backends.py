@@ -93,7 +93,7 @@ def test_list_stops_at_fifty_of_each(either):
     for seconds in range(1, 53):
         either.pair()
         either.guest().say(f"JOIN omok time={seconds}")
-    assert keywords(either.guest().say("LIST")) == "LIVE " * 50 + "OPEN " * 50 + "END"
+    assert keywords(either.guest().say("LIST")) == "LIVE " * 50 + "OPEN " * 50 + "MORE MORE END"
 
 
 def test_a_spectator_follows_every_round(either):

@@ -26,6 +26,8 @@ ANSWERS = {
     f"REGISTER new {PASSWORD}": "USER - - - - - -",
     f"LOGIN ada {PASSWORD}": "USER - - - - - -",
     f"UNREGISTER {PASSWORD}": "OK - - - - - -",
+    "SESSION": "KEY " * 7,
+    "LOGOUT": "OK - OK - - - -",
     "RESUME nothing": "not-found - - - - - -",
     "WHO": "END " * 7,
     "TOP": "END " * 7,

@@ -25,7 +25,8 @@ class Crowd:
             [
                 *[f"{rng.randint(1, 3)} {rng.randint(1, 3)}"] * 25,
                 *["JOIN", "JOIN", "JOIN rounds=2", "JOIN room=a", "JOIN rounds=3 time=60", "BOT", "y", "y", "y"],
-                *["n", "LEAVE", "RESIGN", "QUIT", "SAY hi", "BOARD", "LIST", "SET stay on"],
+                *["n", "LEAVE", "RESIGN", "QUIT", "SAY hi", "BOARD", "LIST", "SET stay on", "SESSION", "LOGOUT"],
+                f"SET password {PASSWORD}",
                 f"WATCH {rng.choice(self.people).name}",
                 f"RESUME {rng.choice(self.tokens[-6:])}",
                 f"LOGIN p{rng.randrange(5)} {PASSWORD}",

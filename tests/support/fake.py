@@ -107,6 +107,11 @@ class Stage:
             self.clock.advance(max(due - self.clock.seconds(), 0))
         self.clock.advance(max(end - self.clock.seconds(), 0))
 
+    def pass_on_orders(self):
+        for node in self.nodes:
+            node.lobby.warden.look()
+        self.advance(0)
+
     def step(self):
         """Run only the next timer."""
         call = min(self.clock.calls, key=lambda call: call.getTime())
@@ -191,8 +196,10 @@ class World(Stage):
         bots = BotFactory(self.clock, self.pool)
         self.hall = hall = Hall(self._settings, self.clock, awake_time, self.rng, self.writer, bots)
         self.queue = LocalQueue(hall.directory)
-        self.lobby = Lobby(hall, Accounts(self.clock, self.store, self.passwords), self.queue, hall.directory)
-        self.shared = Shared(self.clock, hall.turn, self.lobby.admit, Gate(*self._limits), Logbook(self.clock))
+        logbook = Logbook(self.clock)
+        self.lobby = Lobby(hall, Accounts(self.clock, self.store, self.passwords, logbook), self.queue, hall.directory)
+        self.shared = Shared(self.clock, hall.turn, self.lobby.admit, Gate(*self._limits), logbook)
+        self.lobby.warden.look()
         for table in self.store.claim_live_tables():
             hall.restore(table)
         self.advance(0)

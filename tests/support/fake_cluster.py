@@ -105,7 +105,7 @@ class FakeNode:
         self.node = Node(store, writer, self.carrier, address)
         self.writer = FaultyWriter(self.node)
         self.hall = Hall(cluster.settings, clock, clock, cluster.rng, self.writer, BotFactory(clock, cluster.pool))
-        self.lobby = self.node.make_lobby(self.hall, Accounts(clock, store, cluster.passwords))
+        self.lobby = self.node.make_lobby(self.hall, Accounts(clock, store, cluster.passwords, Logbook(clock)))
         self.shared = Shared(clock, self.hall.turn, self.lobby.admit, Gate(10_000, 10_000), Logbook(clock))
         cluster.set_database_clock()
         self.node.start()
@@ -113,6 +113,7 @@ class FakeNode:
 
     def _pulse(self):
         self.hall.journal.pulse()
+        self.lobby.warden.look()
         self.clock.callLater(0.5, self._pulse)
 
     def kill(self):

@@ -41,7 +41,7 @@ def test_a_crash_at_every_step_of_a_rated_game(stored_world, when):
                 assert players[0].last["START"][2:] == [str(number + 1), str(number), "0"]
                 assert "TURN 10" in heard
     assert {"WIN score", "LOSE score", "RATING 1510 +10", "RATING 1490 -10"} <= set(heard)
-    assert world.guest().say(f"WHO {winner}")[0] == f"PLAYER {winner} tictactoe 1510 1 0 0"
+    assert world.guest().say(f"WHO {winner}")[0] == f"PLAYER {winner} tictactoe 1510 1 0 0 1"
     assert world.query("SELECT a_score + b_score, reason FROM games") == [(2, "score")]
 
 
@@ -55,7 +55,7 @@ def test_a_batch_written_many_times_counts_once(stored_world):
         world.writer.loses_answers = False
         world.advance(0.3)
     assert [line for line in ada.heard() if "RATING" in line] == ["RATING 1519 +9"]
-    assert ada.say("WHO")[0] == "PLAYER ada tictactoe 1519 2 0 0"
+    assert ada.say("WHO")[0] == "PLAYER ada tictactoe 1519 2 0 0 1"
 
 
 def test_a_game_is_void_if_either_stays_away_after_a_restart(world):
@@ -69,7 +69,7 @@ def test_a_game_is_void_if_either_stays_away_after_a_restart(world):
     world.advance(0.001)
     assert ada.heard() == ["VOID restart", "LOBBY"]
     assert ada.say("TOP") == ["END"]
-    assert ada.say("HISTORY")[0].endswith("bob void restart")
+    assert ada.say("HISTORY")[0].endswith("bob void restart 1970-01-01T00:02:00Z none")
 
 
 def test_stopping_is_nobodys_forfeit():

@@ -68,6 +68,25 @@ def test_accounts_need_their_owner(serve, location):
     assert answer(server, "GET", "/leaderboard/school/%00") == (404, "NO")
 
 
+def test_a_key_works_over_http_until_the_account_is_deleted_there(serve):
+    server = serve()
+    ada = server.member("ada")
+    ada.ask("SET email ada@example.org", "OK")
+    bearer = {"Authorization": f"Bearer {ada.ask('SESSION', 'KEY')[0]}"}
+    with websocket(server, "/websockets", additional_headers=bearer) as app:
+        assert server.guest().ask("JOIN omok", "START")[1] == "ada"
+        assert answer(server, "DELETE", "/user/email/ada@example.org", bearer) == (200, "YES")
+        assert (ada.until("BYE"), json.loads(list(app)[-1])["code"]) == (["revoked"], "revoked")
+    assert server.request("GET", "/user/email/ada@example.org", bearer).status == 401
+
+
+def test_closed_registration_and_the_message_of_the_day(serve):
+    server = serve("--registration", "closed", "--motd", "Be\x1b kind", "--open-accounts")
+    guest = server.guest()
+    assert (guest.until("NOTICE"), guest.lines[-1]) == ([], "NOTICE - Be kind")
+    assert (guest.ask("REGISTER ada long enough", "ERR"), sign_up(server, "ada", {})[0]) == (["closed"], 403)
+
+
 def test_open_accounts(serve):
     server = serve("--open-accounts")
     assert sign_up(server, "ada", {}) == sign_up(server, "bob", authorization("bob")) == (200, "0")
@@ -145,6 +164,11 @@ def test_a_finished_game_as_json_and_as_sgf(serve):
         tree.sequence for tree in sgf_grammar.parse_sgf_collection(server.request("GET", f"{path}.sgf").text.encode())
     )
     assert [first[0][key] for key in ("GM", "SZ", "PB", "RE")] == [[b"4"], [b"11"], [b"ada"], [b"B+"]]
+    assert first[0]["DT"] == [game["started"][:10].encode()] and game["started"] <= game["ended"]
+    assert server.request("GET", f"{path}.psq?round=2").text.split("\r\n") == [
+        *("Piskvorky 11x11, 11:11, 0", "11,1,0", "민준", "ada", "-1", "")
+    ]
+    assert [server.request("GET", f"{path}{end}").status for end in (".psq", ".psq?round=3", ".exe")] == [200, 404, 404]
     assert first[1:3] == [{"B": [b"dd"]}, {"W": [b"ai"]}]
     assert (second[0]["PB"], second[0]["RE"], second[1:]) == (["민준".encode()], [b"B+R"], [{"B": [b"ka"]}])
 
@@ -234,7 +258,7 @@ def test_a_long_game_is_served_without_being_played_again(monkeypatch):
     game, rng = Game.begin("id", Terms("renju", 3, 60, False), 0), Random(0)
     while not game.outcome:
         game, _ = game.apply(game.mover, Move(*rng.choice(game.board.legal_moves())), 0)
-    record = FinishedGame("id", "renju", 3, ("a", "b"), 0, game.moves, game.outcome)
+    record = FinishedGame("id", "renju", 3, ("a", "b"), 0, game.moves, game.outcome, 0, 0)
     monkeypatch.delattr(Board, "play")
     assert as_document(record)["rounds"][2]["line"] == game.board.winning_line
     assert as_sgf(record).count(";") == len(game.moves)

@@ -94,7 +94,7 @@ class Bot:
                 if keyword != "VOID":
                     self._results[keyword] += 1
                 self._report(f"Against {self._opponent}: {line.prose}")
-            case (("WAIT" | "BUSY" | "RATING" | "AWAY" | "PAUSED" | "OFFLINE"), *_):
+            case (("WAIT" | "BUSY" | "RATING" | "AWAY" | "PAUSED" | "OFFLINE" | "NOTICE"), *_):
                 self._report(line.prose)
 
     def _move(self, session: Session, deadline: float) -> None:

@@ -5,6 +5,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
+from itertools import count
 
 from tictactoe_tw.client.arguments import ADDRESS_HELP, add_shared_flags, joining, log_in, read_line, tls_context
 from tictactoe_tw.client.connection import DEFAULT_ADDRESS, split_address
@@ -66,7 +67,7 @@ def _play(flags: Namespace) -> None:
 
 
 def _agrees(question: str) -> bool:
-    while True:
+    for attempt in count():
         print(f"{question} [Y/n] ", end="", flush=True)
         answer = None
         try:
@@ -74,9 +75,10 @@ def _agrees(question: str) -> bool:
         finally:
             if answer is None or not sys.stdin.isatty():
                 print()
+        if answer is None and attempt and not sys.stdin.isatty():
+            break
         if answer is None or narrow(answer).lower() in ("n", "no"):
             return False
         if narrow(answer).lower() in ("", "y", "yes"):
             return True
-        if not sys.stdin.isatty():
-            raise ClientError("Piped input must begin with y, on a line of its own.")
+    raise ClientError("Piped input must begin with y, on a line of its own.")

@@ -10,8 +10,11 @@ _TEMPLATES = {
     "CHAT": "<{0}> {prose}",
     "PONG": "The server is there.",
     "RANK": "{0:>4}. {1:<20} {2}  {prose}",
-    "PLAYER": "  {0} at {1}: rated {2}, won {3}, lost {4}, drew {5}.  {prose}",
-    "PAST": "  {1} against {2}: {3} ({4})  {0}",
+    "PLAYER": "  {0} at {1}: rated {2}, won {3}, lost {4}, drew {5}.{rank}  {prose}",
+    "SCHOOL": "  {0} is at {prose}.",
+    "PAST": "  {day}{1} against {2}: {3} ({4}{change})  {0}",
+    "KEY": "Your key is {0}. {prose}",
+    "NOTICE": "Notice: {prose}",
     "LIVE": "  {2} and {3} are playing {1}. To see it, type\n    WATCH {0}",
     "OPEN": "  {3} is waiting to play {0}. Type {prose}",
 }
@@ -32,6 +35,16 @@ def readable(line: Line, color: bool) -> str | None:
 
 def _wording(line: Line) -> str:
     try:
-        return _TEMPLATES[line.keyword].format(*line.fields, prose=line.prose)
+        return _TEMPLATES[line.keyword].format(*line.fields, prose=line.prose, **_optional_parts(line))
     except LookupError:  # Most lines need no template, and a newer server may send ones that we do not know.
         return line.prose or " ".join([line.keyword.capitalize(), *line.fields])
+
+
+def _optional_parts(line: Line) -> dict[str, str]:
+    """From the trailing fields of ``PLAYER`` and ``PAST``, which release 1.0 does not send."""
+    last = line.field(6).removeprefix("none")
+    return {
+        "rank": last and f" Rank {last}.",
+        "change": last and f", {last}",
+        "day": line.field(5) and f"{line.field(5)[:10]} ",
+    }

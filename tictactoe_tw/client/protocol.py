@@ -12,7 +12,9 @@ COLOR = re.compile(r"\x1b\[(?:(?:[017]|3[0-7])(?:;|(?=m)))*m")
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*)")
 _JOINERS = "\u200c\u200d"
-_BEFORE_PASSWORD = re.compile(r"\s*(?:(?:login|register)\s+\S+|unregister|set\s+password)", re.IGNORECASE)
+_BEFORE_PASSWORD = re.compile(
+    r"\s*(?:login\s+key=(?!\S*@)|(?:login|register)\s+\S+|unregister|set\s+password)", re.IGNORECASE
+)
 
 
 class Line(NamedTuple):
@@ -60,7 +62,7 @@ def account_command(verb: str, name: str, password: str) -> str:
 
 
 def password_start(command: str) -> int | None:
-    """If the command takes a password, the place from which the rest of the line is that password."""
+    """If the command takes a password or a key, the place from which the rest of the line is that secret."""
     match = _BEFORE_PASSWORD.match(narrow(command))
     return match.end() if match else None
 

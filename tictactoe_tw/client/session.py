@@ -1,7 +1,7 @@
 """A player's stay on a server, which outlives its connections.
 
 A session belongs to one thread. It passes each line to ``hear`` and keeps what it needs to come back after a lost
-connection: the settings, the login, and the one command that restores the player's place.
+connection: the settings, a key to log in with, and the one command that restores the player's place.
 """
 
 import ssl
@@ -12,7 +12,7 @@ from time import monotonic, sleep
 
 from tictactoe_tw.client.connection import Connection, ConnectionLost
 from tictactoe_tw.client.errors import ClientError
-from tictactoe_tw.client.protocol import RESULTS, Line, account_command, password_start
+from tictactoe_tw.client.protocol import RESULTS, Line, account_command
 from tictactoe_tw.console import narrow
 
 RETRY_SECONDS = 10.0
@@ -59,7 +59,8 @@ class Session:
         self.name = ""
         self._address, self._tls, self._hear = address, tls, hear
         self._settings: dict[str, str] = {}
-        self._login: str | None = None
+        self._is_logged_in = False
+        self._key: str | None = None
         self._way_back: str | None = None
         self._game_id = ""
         self._awaits_result = False
@@ -74,7 +75,10 @@ class Session:
         A command that is cut off with its connection is not sent again, since it may have been obeyed.
         """
         try:
-            return self._exchange(command, hidden)
+            refusal = self._exchange(command, hidden)
+            if self._is_logged_in and self._key is None:
+                self._fetch_key()
+            return refusal
         except ConnectionLost:
             self._reconnect()
             return None
@@ -88,11 +92,13 @@ class Session:
         """Registering an account that one already has logs in, so that the same command line works twice."""
         login = account_command("LOGIN", name, password)
         refusal = self.ask(account_command("REGISTER", name, password) if register else login, hidden=("ERR",))
-        if refusal and refusal.field(0) == "taken":
+        if (objection := refusal) and objection.field(0) in ("taken", "closed"):
             refusal = self.ask(login, hidden=("ERR",))
             if refusal and refusal.field(0) == "auth":
-                raise ClientError(f"The name {name} is taken, and that is not its password.")
-        if refusal or not self._login:
+                if objection.field(0) == "taken":
+                    raise ClientError(f"The name {name} is taken, and that is not its password.")
+                refusal = objection
+        if refusal or not self._is_logged_in:
             cause = refusal.prose if refusal else "The connection was lost."
             raise ClientError(f"Cannot {'register' if register else 'log in'} as {name}. {cause}")
 
@@ -132,13 +138,18 @@ class Session:
             self._remember(command)
         return refusal
 
+    def _fetch_key(self) -> None:
+        refusal = self._exchange("SESSION", hidden=("ERR",))
+        if refusal and refusal.field(0) == "unknown":  # Release 1.0 has no keys. The token still brings a game back.
+            self._key = ""
+
     def _remember(self, command: str) -> None:
         verb, key, *_ = [*narrow(command).lower().replace("=", " ").split(), "", ""]
-        if verb == "unregister":
-            self._login = None
-        elif (start := password_start(command)) is not None:
-            self._login = account_command("LOGIN", self.name, command[start:])
-        elif verb == "set" and key not in ("school", "email"):
+        if verb in ("unregister", "logout"):
+            self._is_logged_in, self._key = False, None
+        elif verb in ("login", "register") or (verb, key) == ("set", "password"):
+            self._is_logged_in, self._key = True, None  # Any key so far is another account's, or cancelled.
+        elif verb == "set" and key not in ("school", "email", "history"):
             self._settings[key] = command
         elif (verb in ("join", "bot") and self.status is Status.WAITING) or (verb == "resume" and self._awaits_result):
             self._way_back = command
@@ -151,6 +162,10 @@ class Session:
                 raise (Parted if reason in ("quit", "declined") else ClientError)(line.prose)
             case "USER", name:
                 self.name = name
+            case "KEY", key:
+                is_unasked, self._key = self._key is None, key
+                if is_unasked:
+                    return
             case "TOKEN", token:
                 self._way_back = f"RESUME {token}"
             case "GAME", game_id:
@@ -192,6 +207,8 @@ class Session:
                 pass
         except ConnectionLost:
             raise ConnectionLost("No greeting came. Is that the text port, and does it need --tls?") from None
+        if line.keyword == "BYE" and line.field(0) == "banned":
+            raise ClientError(line.prose)
         if line.keyword != "WELCOME":
             raise ConnectionLost(
                 line.prose if line.keyword == "BUSY" else "That is not a tictactoe server's text port."
@@ -201,8 +218,13 @@ class Session:
     def _restore(self) -> None:
         for setting in list(self._settings.values()):
             self._exchange(setting, hidden=("OK", "ERR"))
-        if self._login and (refusal := self._exchange_when_available(self._login)):
-            raise ClientError(f"Cannot log in again. {refusal.prose}")
+        if key := self._key:
+            refusal, self._key = self._exchange_when_available(f"LOGIN key={key}"), key
+            if refusal:
+                raise ClientError(f"Cannot log in again. {refusal.prose}")
+        elif self._is_logged_in:
+            self._is_logged_in, self._key = False, None
+            self._hear(Line("NOTICE", prose="The server gave no key to log in again with, so you are a guest now."))
         # Logging in gives an account its seat back.
         if self.status is Status.OFFLINE and self._way_back:
             self._exchange_when_available(self._way_back)

@@ -10,7 +10,7 @@ from tictactoe_tw.cluster.leases import address_of
 from tictactoe_tw.core.events import GameEnded, GameOver, LiveGame
 from tictactoe_tw.game.game import Game
 from tictactoe_tw.game.transcript import x_seat_after
-from tictactoe_tw.lobby.directory import MAX_LISTED, Spot
+from tictactoe_tw.lobby.directory import FETCHED, Spot
 from tictactoe_tw.storage import games
 from tictactoe_tw.storage.schema import accounts, tables
 from tictactoe_tw.table.audience import game_over
@@ -64,7 +64,7 @@ def public_game_of(db: sa.Connection, name: str) -> Spot | None:
 
 def public_games(db: sa.Connection) -> list[LiveGame]:
     found = []
-    for row in db.execute(sa.select(tables).where(_is_public).order_by(tables.c.game).limit(MAX_LISTED)):
+    for row in db.execute(sa.select(tables).where(_is_public).order_by(tables.c.game).limit(FETCHED)):
         names, x = (row.a_name, row.b_name), x_seat_after(row.moves, row.opener)
         found.append(LiveGame(row.game, row.rules, names[x], names[1 - x]))
     return found

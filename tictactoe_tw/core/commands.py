@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from tictactoe_tw.core.events import Event
+from tictactoe_tw.core.records import Credentials
 from tictactoe_tw.game.actions import Move as Move
 from tictactoe_tw.game.actions import Resign as Resign
 from tictactoe_tw.game.terms import Wish
@@ -65,8 +66,27 @@ class Register:
 
 @dataclass(slots=True)
 class Login:
-    name: str
-    password: str = field(repr=False)
+    credentials: Credentials
+
+
+@dataclass(slots=True)
+class Logout:
+    pass
+
+
+@dataclass(slots=True)
+class AskForKey:
+    pass
+
+
+@dataclass(slots=True)
+class HearChat:
+    on: bool
+
+
+@dataclass(slots=True)
+class HideHistory:
+    on: bool
 
 
 @dataclass(slots=True)
@@ -94,11 +114,13 @@ class Who:
 class Top:
     rules: str | None
     school: str | None
+    start: int = 1
 
 
 @dataclass(slots=True)
 class History:
     name: str | None
+    before: str | None = None
 
 
 @dataclass(slots=True)
@@ -115,7 +137,7 @@ class EndOfInput:
 
 TableCommand = Move | Resign | Again | Say | ShowBoard | Quit
 """For the table to answer, when the player sits at one."""
-AccountCommand = Register | Login | Unregister | ChangeAccount
+AccountCommand = Register | Login | Logout | AskForKey | Unregister | ChangeAccount | HearChat | HideHistory
 RecordCommand = Who | Top | History
 LobbyCommand = Join | Leave | ListGames | Watch | Resume | Stay | AccountCommand | RecordCommand
 Command = TableCommand | LobbyCommand | Reply | EndOfInput

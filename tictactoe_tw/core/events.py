@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Literal
 
-from tictactoe_tw.core.records import Ending, PastGame, Profile, Standing
+from tictactoe_tw.core.records import Ending, Key, Leader, PastGame, Profile, Standing
 from tictactoe_tw.game.actions import Moved as Moved
 from tictactoe_tw.game.outcome import Reason, Verdict
 from tictactoe_tw.game.refusal import Refused
@@ -39,8 +39,18 @@ class Registered:
 
 
 @dataclass(slots=True)
+class NewKey:
+    key: Key
+
+
+@dataclass(slots=True)
+class Notice:
+    text: str
+
+
+@dataclass(slots=True)
 class Done:
-    verb: Literal["again", "leave", "set", "unregister"]
+    verb: Literal["again", "leave", "logout", "set", "unregister"]
 
 
 class Farewell(StrEnum):
@@ -50,6 +60,9 @@ class Farewell(StrEnum):
     FLOOD = auto()
     REPLACED = auto()
     RESTART = auto()
+    REVOKED = auto()
+    KICKED = auto()
+    BANNED = auto()
 
 
 @dataclass(slots=True)
@@ -83,6 +96,8 @@ class Setting:
 
 # The lobby
 
+MAX_LISTED = 50
+
 
 @dataclass(slots=True)
 class InLobby:
@@ -114,6 +129,8 @@ class Waiting:
 
 @dataclass(slots=True)
 class Listing:
+    """Here and in the two pages below, a row beyond the limit only shows that there are more."""
+
     live: list[LiveGame]
     open: list[OpenGame]
 
@@ -127,12 +144,17 @@ class Standings:
 
 @dataclass(slots=True)
 class Leaders:
-    rows: list[Profile]
+    rows: list[Leader]
+    rules: str
+    school: str | None
+    start: int
 
 
 @dataclass(slots=True)
 class PastGames:
-    rows: list[PastGame]
+    name: str
+    rows: list[PastGame] | None
+    """None if the history is private."""
 
 
 # The table
@@ -250,6 +272,6 @@ TableEvent = Moved | Turn | Hold | Position | GameEvent | Answer
 """All that a table can say, and so all that travels between nodes."""
 LobbyEvent = (
     Welcome | ServerFull | LoggedIn | Registered | Pong | Help | AskPassword | Setting | InLobby | Waiting | Listing
-    | Standings | Leaders | PastGames
+    | NewKey | Notice | Standings | Leaders | PastGames
 )  # fmt: skip
 Event = TableEvent | LobbyEvent

@@ -9,8 +9,10 @@ from typing import Protocol
 from twisted.internet.defer import Deferred
 
 from tictactoe_tw.core.kind import Kind
+from tictactoe_tw.core.orders import Attendee, Bulletin
 from tictactoe_tw.game.game import Game
 from tictactoe_tw.game.outcome import Outcome, Reason, Verdict
+from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.rules import elo
 
 
@@ -21,6 +23,34 @@ class Account:
     email: str | None
     school: str
     password_hash: str | None = field(repr=False)
+    generation: int = 0
+    """Rises whenever all logins to the account are taken away."""
+    hears_chat: bool = True
+    is_history_private: bool = False
+
+    @property
+    def profile(self) -> Profile:
+        return Profile(self.name, self.id, self.school, generation=self.generation)
+
+
+@dataclass(frozen=True, slots=True)
+class Password:
+    name_or_email: str
+    password: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    secret: str = field(repr=False)
+
+
+Credentials = Password | Key
+
+
+@dataclass(frozen=True, slots=True)
+class Login:
+    account: Account
+    key: Key | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +61,8 @@ class Profile:
     account: int | None = None
     school: str = ""
     rating: int = elo.START
+    generation: int = 0
+    """The account's, when this player logged in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +78,14 @@ class Standing:
     wins: int
     losses: int
     draws: int
+    rank: int | None
+    """None while the account is banned."""
+
+
+@dataclass(frozen=True, slots=True)
+class Leader:
+    rank: int
+    profile: Profile
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +95,8 @@ class PastGame:
     opponent: str
     verdict: Verdict
     reason: Reason
+    ended_at: float
+    rating_change: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +108,8 @@ class FinishedGame:
     opener: int
     moves: bytes
     outcome: Outcome
+    started_at: float
+    ended_at: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,17 +144,20 @@ class Batch:
     opened: list[TableRecord] = field(default_factory=list)
     rematches: list[tuple[str, Game]] = field(default_factory=list)
     steps: list[tuple[str, Game]] = field(default_factory=list)
+    revoked_seats: list[tuple[str, int]] = field(default_factory=list)
     closed: list[str] = field(default_factory=list)
 
     @property
     def tables(self) -> set[str]:
-        return {*(table.id for table in self.opened), *(id for id, _ in self.rematches + self.steps), *self.closed}
+        changed = (write[0] for write in [*self.rematches, *self.steps, *self.revoked_seats])
+        return {*(table.id for table in self.opened), *changed, *self.closed}
 
     def only(self, tables: Container[str]) -> Batch:
         return Batch(
             [table for table in self.opened if table.id in tables],
             [rematch for rematch in self.rematches if rematch[0] in tables],
             [step for step in self.steps if step[0] in tables],
+            [seat for seat in self.revoked_seats if seat[0] in tables],
             [id for id in self.closed if id in tables],
         )
 
@@ -122,13 +169,26 @@ class Rejected(Exception):
     """The database is there, but will not take something in this batch, however often it is asked."""
 
 
+class Revoked(Refused):
+    def __init__(self) -> None:
+        super().__init__("auth", "You have been logged out. Connect and log in again.")
+
+
 class Writer(Protocol):
     def write(self, batch: Batch) -> Deferred[RatingsByGame]:
         """All or nothing. Any failure but ``Rejected`` is an outage."""
 
 
+PAGE = 20
+"""Rows of a leaderboard or a history. A query gives one more if there are more."""
+
+
 class Records(Protocol):
-    """Every method may fail with ``Refused``: ``unavailable`` always, and ``taken`` where a value must be unique."""
+    """Every method may fail with ``Refused``: ``unavailable`` always, and ``taken`` where a value must be unique.
+
+    One that is given a ``Profile`` acts for that login, and fails with ``Revoked`` if it has been taken away.
+    ``spared`` is the guest name of the one connection that such a revocation leaves open.
+    """
 
     def create_account(
         self, name: str, email: str | None, school: str, password_hash: str | None
@@ -136,17 +196,37 @@ class Records(Protocol):
 
     def find_account(self, name_or_email: str) -> Deferred[Account | None]: ...
 
-    def change_account(self, account: int, key: str, value: str | None) -> Deferred[bool]: ...
+    def change_account(self, login: Profile, column: str, value: str | bool | None) -> Deferred[None]: ...
 
-    def delete_account(self, account: int) -> Deferred[None]: ...
+    def change_password(self, login: Profile, password_hash: str, spared: str) -> Deferred[int]:
+        """Gives the account's new generation."""
+
+    def delete_account(self, account: int, spared: str) -> Deferred[None]: ...
+
+    def add_key(self, login: Profile, key_hash: str) -> Deferred[None]: ...
+
+    def use_key(self, key_hash: str) -> Deferred[Account | None]: ...
+
+    def keep_keys(self, key_hashes: list[str]) -> Deferred[int]:
+        """Count these as used now. Gives how many are still valid."""
+
+    def cancel_key(self, key_hash: str) -> Deferred[None]: ...
+
+    def bulletin(self, after: int | None) -> Deferred[Bulletin]:
+        """The orders since that one. With None, only those for the log that no server has seen."""
+
+    def acknowledge(self, last_id: int, roll: dict[int, list[Attendee]]) -> Deferred[None]:
+        """``roll`` has the answer to each roll call."""
 
     def profile(self, account: int, rules: str) -> Deferred[Profile | None]: ...
 
     def standings(self, account: int) -> Deferred[list[Standing]]: ...
 
-    def leaders(self, rules: str, school: str | None, with_unrated: bool) -> Deferred[list[Profile]]: ...
+    def leaders(self, rules: str, school: str | None, start: int) -> Deferred[list[Leader]]: ...
 
-    def history(self, account: int) -> Deferred[list[PastGame]]: ...
+    def leaders_and_newcomers(self, rules: str, school: str | None) -> Deferred[list[Profile]]: ...
+
+    def history(self, account: int, before: str | None) -> Deferred[list[PastGame]]: ...
 
     def finished_game(self, id: str) -> Deferred[FinishedGame | None]: ...
 

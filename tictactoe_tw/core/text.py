@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from datetime import UTC, datetime
 from typing import Literal
 
 from tictactoe_tw.game.refusal import Refused
@@ -13,6 +14,8 @@ PASSWORD_LENGTHS = range(8, 129)
 
 _LONGER_THAN_ANY = 400
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_STROKED = str.maketrans("\u00f8\u0142\u0111\u0127\u0131", "oldhi")
 _JOINERS = "\u200c\u200d"
 
 
@@ -24,6 +27,15 @@ def normal(form: Literal["NFC", "NFKC"], text: str) -> str:
 def fold(text: str) -> str:
     """The form in which rooms, schools and emails are compared."""
     return " ".join(normal("NFKC", normal("NFKC", text).casefold()).split())
+
+
+def searchable(text: str) -> str:
+    """Folded, and without accents, for finding a school by part of its name."""
+    return normal("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", fold(text)))).translate(_STROKED)
+
+
+def iso_time(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def printable(text: str) -> str:
@@ -67,3 +79,10 @@ def valid_chat(text: str) -> str:
     if len(text) > MAX_CHAT:
         raise Refused("too-long", f"Say it in at most {MAX_CHAT} characters.")
     return printable(text)
+
+
+def valid_notice(text: str) -> str:
+    notice = printable(text).strip()
+    if not 0 < len(notice) <= MAX_CHAT:
+        raise Refused("syntax", f"A notice has 1 to {MAX_CHAT} characters.")
+    return notice

@@ -5,7 +5,7 @@ from typing import Literal
 
 Code = Literal[
     "unknown", "syntax", "too-long", "state", "turn", "range", "occupied", "forbidden", "paused",
-    "name", "taken", "password", "auth", "not-found", "slow-down", "unavailable",
+    "name", "taken", "password", "auth", "not-found", "slow-down", "unavailable", "closed", "muted", "banned",
 ]  # fmt: skip
 
 
@@ -19,3 +19,7 @@ class Refused(Exception):
 
 def unavailable() -> Refused:
     return Refused("unavailable", "The server cannot reach its data. Try again in a moment.")
+
+
+def muted() -> Refused:
+    return Refused("muted", "The operator has muted you. You can still play.")

@@ -1,15 +1,18 @@
 """Registering and logging in, with the limits that make guessing and flooding pointless."""
 
-from typing import Literal, Protocol
+from typing import Protocol
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
 from tictactoe_tw.core import names, text
 from tictactoe_tw.core.addresses import is_local
-from tictactoe_tw.core.records import Account, Records
+from tictactoe_tw.core.logbook import Logbook
+from tictactoe_tw.core.records import Account, Credentials, Key, Login, Password, Profile, Records
+from tictactoe_tw.core.secrets import hash_secret
 from tictactoe_tw.core.throttle import Throttle
 from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.lobby.sanctions import Sanctions
 
 # All are a minute, from one address. Loopback has only the first.
 GUESSES_AT_AN_ACCOUNT = 5
@@ -30,9 +33,15 @@ class Passwords(Protocol):
 class Accounts:
     """A whole school may share one address, so only wrong passwords count as guesses, and a typo is forgiven."""
 
-    def __init__(self, clock: IReactorTime, records: Records, passwords: Passwords) -> None:
+    def __init__(
+        self, clock: IReactorTime, records: Records, passwords: Passwords, logbook: Logbook, is_open: bool = True
+    ) -> None:
+        """``is_open`` says whether anyone may register."""
         self.records = records
+        self.sanctions = Sanctions(clock)
         self._passwords = passwords
+        self._logbook = logbook
+        self._is_open = is_open
         self._guesses_at_name = Throttle(clock, GUESSES_AT_AN_ACCOUNT)
         self._guesses_at_account = Throttle(clock, GUESSES_AT_AN_ACCOUNT)
         self._guesses = Throttle(clock, GUESSES)
@@ -42,18 +51,53 @@ class Accounts:
     async def register(
         self, name: str, password: str | None, address: str | None, email: str | None = None, school: str = ""
     ) -> Account:
+        if not self._is_open:
+            raise Refused("closed", "Only the operator makes accounts here. Guests can play.")
         name, school = names.valid_name(name), text.valid_school(school)
+        if any(map(self.sanctions.bans, {name, *names.lookalikes(name)})):
+            raise Refused("taken", "That name is taken. Choose another.")
         email = None if email is None else text.valid_email(email)
         _require_under(self._sign_ups, address, "Too many new accounts from your address. Wait a minute.")
         self._sign_ups.count(address, attempt := object())
         try:
             password_hash = None if password is None else await self._hash(password, address)
-            return await self.records.create_account(name, email, school, password_hash)
+            account = await self.records.create_account(name, email, school, password_hash)
         except Refused:
             self._sign_ups.forgive(address, attempt)
             raise
+        self._logbook.note("Registration", address, name)
+        return account
 
-    async def authenticate(self, name_or_email: str, password: str, address: str | None) -> Account:
+    async def log_in(self, credentials: Credentials, address: str | None) -> Login:
+        """The one way in, for text and for HTTP."""
+        if isinstance(credentials, Password):
+            return self.let_in(await self._check_password(credentials.name_or_email, credentials.password, address))
+        if account := await self.records.use_key(hash_secret(credentials.secret)):
+            return self.let_in(account, credentials)
+        self._logbook.note("Unknown key", address)
+        raise Refused("auth", "That key is no longer valid. Log in with your password.")
+
+    def let_in(self, account: Account, key: Key | None = None) -> Login:
+        """For an account that is proved, or that has no password to prove."""
+        if self.sanctions.bans(account.name):
+            raise Refused("banned", "The operator has banned this account.")
+        return Login(account, key)
+
+    async def change_password(self, login: Profile, password: str, address: str | None, spared: str) -> int:
+        """Gives the account's new generation."""
+        generation = await self.records.change_password(login, await self._hash(password, address), spared)
+        self._logbook.note("Password change", address, login.name)
+        return generation
+
+    async def delete(self, account: Account, address: str | None, spared: str = "") -> None:
+        await self.records.delete_account(account.id, spared)
+        self._logbook.note("Account deletion", address, account.name)
+
+    async def find_by_name(self, name: str) -> Account | None:
+        """Never by email: whose an email is, is private."""
+        return None if "@" in text.fold(name) else await self.records.find_account(name)
+
+    async def _check_password(self, name_or_email: str, password: str, address: str | None) -> Account:
         account = await self.records.find_account(name_or_email)
         typed, target = (address, names.name_key(name_or_email)), (address, account and account.id)
         self._require_guesses_left(typed, address)
@@ -68,21 +112,9 @@ class Accounts:
         self._guesses_at_name.count(typed)
         self._guesses_at_account.count(target)
         self._guesses.count(address, target)
+        # Not what was typed: people type their password where the name belongs.
+        self._logbook.note("Failed login", address, account.name if account else "")
         raise Refused("auth", "Wrong name or password. Try again, or type REGISTER name.")
-
-    async def change(
-        self, account: int, key: Literal["school", "email", "password"], value: str, address: str | None
-    ) -> bool:
-        """Set the school, the email or the password. False if the account no longer exists."""
-        if key == "password":
-            return await self.records.change_account(account, "password_hash", await self._hash(value, address))
-        if key == "email":
-            return await self.records.change_account(account, key, text.valid_email(value) if value else None)
-        return await self.records.change_account(account, key, text.valid_school(value))
-
-    async def find_by_name(self, name: str) -> Account | None:
-        """Never by email: whose an email is, is private."""
-        return None if "@" in text.fold(name) else await self.records.find_account(name)
 
     async def _hash(self, password: str, address: str | None) -> str:
         password = text.valid_password(password)

@@ -1,16 +1,18 @@
 """Where the games are."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Protocol
 
-from tictactoe_tw.core.events import LiveGame
+from tictactoe_tw.core.events import MAX_LISTED, LiveGame
 from tictactoe_tw.core.names import name_key
 from tictactoe_tw.table.occupant import Occupant
+from tictactoe_tw.table.seat import Seat
 from tictactoe_tw.table.table import Table
 
-MAX_LISTED = 50
+FETCHED = MAX_LISTED + 1
+"""For a list, so that it can tell whether it is cut."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +39,7 @@ class Directory(Protocol):
         """``name`` is a name's key. A bot's may be in many games, and gives the oldest."""
 
     async def public_games(self) -> list[LiveGame]:
-        """The oldest ``MAX_LISTED``."""
+        """The oldest ``FETCHED``."""
 
     async def lead(self, occupant: Occupant, spot: Spot) -> None:
         """Bring someone who has no place to a spot that has just been found, displacing whoever has that seat."""
@@ -60,8 +62,7 @@ class LocalDirectory:
                 self._by_token[seat.token_hash] = table, seat.index
             if seat.profile.account:
                 self._by_account[seat.profile.account] = table, seat.index
-        for name in _names(table):
-            self._by_name.setdefault(name, {})[table] = None
+        self._add_names(table)
 
     def remove(self, table: Table) -> None:
         del self.tables[table.id]
@@ -70,13 +71,32 @@ class LocalDirectory:
             self._by_token.pop(seat.token_hash or "", None)
             if (account := seat.profile.account) and self._by_account.get(account) == (table, seat.index):
                 del self._by_account[account]
+        self._remove_names(table)
+
+    def seat_of(self, account: int | None) -> tuple[Table, Seat] | None:
+        table, seat = self._by_account.get(account or 0, (None, 0))
+        return (table, table.seats[seat]) if table else None
+
+    def rename(self, account: int | None, name: str) -> None:
+        if found := self.seat_of(account):
+            table, seat = found
+            self._remove_names(table)
+            seat.profile = replace(seat.profile, name=name)
+            self._add_names(table)
+
+    def _add_names(self, table: Table) -> None:
+        for name in _names(table):
+            self._by_name.setdefault(name, {})[table] = None
+
+    def _remove_names(self, table: Table) -> None:
         for name in _names(table):
             del self._by_name[name][table]
             if not self._by_name[name]:
                 del self._by_name[name]
 
     async def seat_with_token(self, token_hash: str) -> Spot | None:
-        return _spot(*self._by_token[token_hash]) if token_hash in self._by_token else None
+        table, seat = self._by_token.get(token_hash, (None, 0))
+        return _spot(table, seat) if table and not table.seats[seat].is_revoked else None
 
     async def seats_of(self, account: int) -> list[Spot]:
         return [_spot(*self._by_account[account])] if account in self._by_account else []
@@ -89,7 +109,7 @@ class LocalDirectory:
 
     async def public_games(self) -> list[LiveGame]:
         found = []
-        for table in islice(self._public(self.live_games.values()), MAX_LISTED):
+        for table in islice(self._public(self.live_games.values()), FETCHED):
             game = table.game
             x, o = (table.seats[game.seat_of(mark)].profile.name for mark in "xo")
             found.append(LiveGame(game.id, game.terms.rules, x, o))

@@ -10,6 +10,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from tictactoe_tw.core.records import SeatRecord, TableRecord, Writer
+from tictactoe_tw.core.secrets import TOKEN_BYTES, hash_secret, new_secret
 from tictactoe_tw.core.settings import Settings
 from tictactoe_tw.core.timing import EndOfTurn, Time
 from tictactoe_tw.game.game import Game, new_id
@@ -17,7 +18,7 @@ from tictactoe_tw.lobby.directory import LocalDirectory
 from tictactoe_tw.table.journal import Journal
 from tictactoe_tw.table.occupant import Occupant
 from tictactoe_tw.table.pairing import Pairing
-from tictactoe_tw.table.seat import Away, Cause, hash_token, new_token
+from tictactoe_tw.table.seat import Away, Cause
 from tictactoe_tw.table.table import Table
 
 log = Logger()
@@ -52,6 +53,7 @@ class Hall:
         # The packages above replace these.
         self.on_vacancy: Callable[[], None] = lambda: None
         self.is_table_wanted: Callable[[], bool] = lambda: False
+        self.is_muted: Callable[[str], bool] = lambda name: False
         self.can_be_reached: Callable[[], bool] = lambda: True
 
     @property
@@ -67,9 +69,9 @@ class Hall:
 
     def open(self, pairing: Pairing) -> None:
         entrants = pairing.entrants
-        tokens = [new_token(self.rng) if entrant.kind.can_resume else None for entrant in entrants]
+        tokens = [new_secret(self.rng, TOKEN_BYTES) if entrant.kind.can_resume else None for entrant in entrants]
         a, b = (
-            SeatRecord(entrant.profile, entrant.kind, entrant.bot_level, hash_token(token) if token else None)
+            SeatRecord(entrant.profile, entrant.kind, entrant.bot_level, hash_secret(token) if token else None)
             for entrant, token in zip(entrants, tokens, strict=True)
         )
         terms = pairing.terms if a.profile.account and b.profile.account else replace(pairing.terms, rated=False)

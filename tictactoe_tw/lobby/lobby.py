@@ -6,11 +6,12 @@ from tictactoe_tw.core import commands, events
 from tictactoe_tw.core.events import Farewell
 from tictactoe_tw.core.kind import Kind
 from tictactoe_tw.core.names import name_key
-from tictactoe_tw.core.records import Profile
+from tictactoe_tw.core.records import Login, Revoked
+from tictactoe_tw.core.secrets import hash_secret
 from tictactoe_tw.game.game import is_id
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.game.terms import Wish
-from tictactoe_tw.lobby.account_commands import AccountCommands, account_is_gone
+from tictactoe_tw.lobby.account_commands import AccountCommands
 from tictactoe_tw.lobby.accounts import Accounts
 from tictactoe_tw.lobby.directory import Directory
 from tictactoe_tw.lobby.hall import Hall
@@ -19,8 +20,8 @@ from tictactoe_tw.lobby.player import Player
 from tictactoe_tw.lobby.presence import Presence
 from tictactoe_tw.lobby.queue import QueueBackend
 from tictactoe_tw.lobby.record_commands import RecordCommands
+from tictactoe_tw.lobby.warden import Warden
 from tictactoe_tw.table.occupant import Activity, Peer
-from tictactoe_tw.table.seat import hash_token
 
 
 class Lobby:
@@ -36,16 +37,19 @@ class Lobby:
         self._hall = hall
         self._directory = directory
         self._records = accounts.records
-        self._account_commands = AccountCommands(hall, accounts, self.presence)
+        self.warden = Warden(hall, self.presence, accounts.records, accounts.sanctions)
+        hall.is_muted = accounts.sanctions.mutes
+        self._account_commands = AccountCommands(hall, accounts, self.presence, self.warden)
         self._record_commands = RecordCommands(accounts, hall.settings.rules)
 
-    def admit(self, peer: Peer, kind: Kind, address: str | None, profile: Profile | None) -> Player | None:
-        """None once the server is stopping."""
+    def admit(self, peer: Peer, kind: Kind, address: str | None, login: Login | None) -> Player | None:
+        """None once the server is stopping. A player who is banned has been told so, and is gone."""
         if self._hall.is_stopping:
             return None
         player = Player(self, peer, self.presence.unused_guest_name(), kind, address)
         self.presence.add(player)
-        self.presence.identify(player, profile)
+        self.presence.identify(player, login)
+        self.warden.vet(player)
         return player
 
     def forget(self, player: Player) -> None:
@@ -69,12 +73,12 @@ class Lobby:
             case commands.Watch(name_or_id):
                 await self._watch(player, name_key(name_or_id))
             case commands.Resume(token):
-                await self._resume(player, hash_token(token))
+                await self._resume(player, hash_secret(token))
             case commands.Stay(on):
                 player.stays = on
                 player.peer.send(events.Done("set"))
             case _ if isinstance(command, commands.AccountCommand):
-                await self._account_commands.obey(player, command)
+                player.peer.send(await self._account_commands.answer(player, command))
                 if isinstance(command, commands.Login):
                     await self._reclaim_seat(player)
             case _ if isinstance(command, commands.RecordCommand):
@@ -89,11 +93,11 @@ class Lobby:
             kept = settings.shortest_wish(player.place.ticket.terms)
             wish = Wish(wish.rules or kept.rules, wish.rounds or kept.rounds, wish.seconds or kept.seconds)
         if player.profile.account and self._hall.takes_games:
-            # The school and the rating may have changed since the login, and the account may be gone.
+            # The school and the rating may have changed since the login, which may also have been taken away.
             profile = await self._records.profile(player.profile.account, wish.rules or settings.rules)
             require_free_to_join(player, bot_level)
-            if profile is None:
-                raise account_is_gone()
+            if profile is None or profile.generation != player.profile.generation:
+                raise Revoked
             player.profile = profile
         await self.matchmaker.join(player, wish, bot_level)
 

@@ -11,9 +11,9 @@ from tictactoe_tw.core import events
 from tictactoe_tw.core.commands import Command, LobbyCommand
 from tictactoe_tw.core.events import Farewell
 from tictactoe_tw.core.kind import Kind
-from tictactoe_tw.core.records import Profile
+from tictactoe_tw.core.records import Key, Profile, Revoked
 from tictactoe_tw.game.refusal import Refused
-from tictactoe_tw.table.occupant import Occupant, Peer
+from tictactoe_tw.table.occupant import Departure, Occupant, Peer
 
 log = Logger()
 
@@ -33,7 +33,7 @@ class Player(Occupant):
     - ``guest_name`` is unique on this node and never changes, whoever logs in.
     """
 
-    __slots__ = ("_attendant", "address", "guest_name", "stays")
+    __slots__ = ("_attendant", "address", "guest_name", "key", "stays")
 
     def __init__(self, attendant: Attendant, peer: Peer, guest_name: str, kind: Kind, address: str | None) -> None:
         """``address`` is what limits are counted against."""
@@ -42,6 +42,8 @@ class Player(Occupant):
         self.guest_name = guest_name
         self.address = address
         self.stays = False
+        self.key: Key | None = None
+        """The one that this connection was given, or logged in with."""
 
     def _obey_elsewhere(self, command: Command) -> None:
         if self.is_gone:
@@ -56,6 +58,8 @@ class Player(Occupant):
     async def _work(self, command: LobbyCommand) -> None:
         try:
             await self._attendant.obey(self, command)
+        except Revoked:
+            self.dismiss(Farewell.REVOKED, Departure.REVOKED)
         except Refused as refusal:
             self.peer.send(Refused(refusal.code, refusal.advice))  # As an event: no subclass, and no traceback.
         except Exception:

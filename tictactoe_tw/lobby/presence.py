@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from tictactoe_tw.core.records import Profile
+from tictactoe_tw.core.records import Login, Profile
 from tictactoe_tw.lobby.player import Player
 
 
@@ -18,8 +18,8 @@ class Presence:
     def __iter__(self) -> Iterator[Player]:
         return iter(list(self._by_guest_name.values()))
 
-    def of_account(self, account: int) -> list[Player]:
-        return list(self._by_account.get(account, ()))
+    def of_account(self, account: int | None) -> list[Player]:
+        return list(self._by_account.get(account or 0, ()))
 
     def unused_guest_name(self) -> str:
         while (name := f"guest-{self._rng.randrange(100_000, 1_000_000)}") in self._by_guest_name:
@@ -33,10 +33,12 @@ class Presence:
         del self._by_guest_name[player.guest_name]
         self._leave_account(player)
 
-    def identify(self, player: Player, profile: Profile | None) -> None:
+    def identify(self, player: Player, login: Login | None) -> None:
         """Log a player in, or with None make them a guest again."""
         self._leave_account(player)
-        player.profile = profile or Profile(player.guest_name)
+        player.profile = login.account.profile if login else Profile(player.guest_name)
+        player.key = login.key if login else None
+        player.hears_chat = login is None or (login.account.hears_chat and player.hears_chat)
         if player.profile.account and not player.is_gone:
             self._by_account.setdefault(player.profile.account, {})[player] = None
 

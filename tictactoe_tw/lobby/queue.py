@@ -12,7 +12,7 @@ from typing import Protocol
 from tictactoe_tw.core.text import fold
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.game.terms import Terms, Wish
-from tictactoe_tw.lobby.directory import MAX_LISTED, Directory, Spot
+from tictactoe_tw.lobby.directory import FETCHED, Directory, Spot
 
 PAIRS_AT_ONCE = 32
 """For each node that would open their tables, so that a long queue is not worked through again at every change."""
@@ -94,7 +94,7 @@ class Queue:
             else:
                 answers.append(ticket := replace(ticket, number=number(ticket)))
                 self.add(ticket)
-        return News(answers, list(self._pairs_for(node)), list(islice(self._unpaired.get("", {}).values(), MAX_LISTED)))
+        return News(answers, list(self._pairs_for(node)), list(islice(self._unpaired.get("", {}).values(), FETCHED)))
 
     def add(self, ticket: Ticket) -> None:
         self.tickets[ticket.number] = ticket

@@ -21,10 +21,14 @@ class RecordCommands:
             case commands.Who(name):
                 account = await self._find(player, name)
                 return events.Standings(account.name, account.school, await self._records.standings(account.id))
-            case commands.Top(rules, school):
-                return events.Leaders(await self._records.leaders(rules or self._default_rules, school, False))
-            case commands.History(name):
-                return events.PastGames(await self._records.history((await self._find(player, name)).id))
+            case commands.Top(rules, school, start):
+                rules = rules or self._default_rules
+                return events.Leaders(await self._records.leaders(rules, school, start), rules, school, start)
+            case commands.History(name, before):
+                account = await self._find(player, name)
+                if account.is_history_private and account.id != player.profile.account:
+                    return events.PastGames(account.name, None)
+                return events.PastGames(account.name, await self._records.history(account.id, before))
             case _:
                 assert_never(command)
 

@@ -13,7 +13,7 @@ from tictactoe_tw.core.commands import EndOfInput, Reply
 from tictactoe_tw.core.events import Farewell
 from tictactoe_tw.core.kind import Kind
 from tictactoe_tw.core.logbook import Logbook
-from tictactoe_tw.core.records import Profile
+from tictactoe_tw.core.records import Login
 from tictactoe_tw.core.timing import Countdown, EndOfTurn
 from tictactoe_tw.dialects import Dialect
 from tictactoe_tw.dialects.text.dialect import Renderers
@@ -41,10 +41,11 @@ class Shared:
 
     clock: IReactorTime
     turn: EndOfTurn
-    admit: Callable[[Peer, Kind, str | None, Profile | None], Occupant | None]
+    admit: Callable[[Peer, Kind, str | None, Login | None], Occupant | None]
     """Takes a peer, its kind, its address and whoever it has logged in as."""
     gate: Gate
     logbook: Logbook
+    motd: str | None = None
     renderers: Renderers = field(default_factory=Renderers)
     refusals: Counter[str] = field(default_factory=Counter)
 
@@ -90,19 +91,22 @@ class Connection:
 
     # What the framing calls
 
-    def open(self, address: str | None, profile: Profile | None = None) -> None:
+    def open(self, address: str | None, login: Login | None = None) -> None:
         gate, kind = self._shared.gate, self._dialect.kind
         self._transport.registerProducer(self, True)  # type: ignore[attr-defined]
         player = None
-        if gate.admit(gate.players, address) and not (player := self._shared.admit(self, kind, address, profile)):
+        if gate.admit(gate.players, address) and not (player := self._shared.admit(self, kind, address, login)):
             gate.release(gate.players, address)
         if player is None:
             self.send(events.ServerFull())
             self.close()
             return
         self._address, self._player = address, player
-        self._countdown.start(IDLE_SECONDS)
-        player.handle(self._dialect.opening(player.profile.name))
+        if not player.is_gone:
+            self._countdown.start(IDLE_SECONDS)
+            player.handle(self._dialect.opening(player.profile.name))
+            if self._shared.motd:
+                self.send(events.Notice(self._shared.motd))
 
     def receive(self, message: bytes) -> None:
         is_open = self.charge(1)
@@ -169,6 +173,10 @@ class Connection:
             self._shared.refusals[event.code] += 1
         elif isinstance(event, events.Bye):
             self.farewell = event.reason
+            if event.reason is Farewell.FLOOD and self._player:
+                self._shared.logbook.note("Flood", self._address, self._player.profile.name)
+        elif self._player and not self._player.hears_chat:
+            return False
         else:  # Chat, with which one player could talk the other over the limit on unread output.
             return self._unread is None and len(self._output) <= _TRANSPORT_BUFFER
         return True

@@ -11,7 +11,7 @@ from twisted.python.failure import Failure
 from twisted.web.server import Request
 
 from tictactoe_tw.core.events import Farewell
-from tictactoe_tw.core.records import Profile
+from tictactoe_tw.core.records import Login
 from tictactoe_tw.dialects import Dialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
 from tictactoe_tw.net.connection import MAX_LINE, MAX_MESSAGE, Connection, Shared
@@ -26,11 +26,11 @@ class GameSocket(WebSocketServerProtocol):
     transport: Any
     current_frame: Any
 
-    def __init__(self, shared: Shared, dialect: Dialect, address: str | None, profile: Profile | None) -> None:
+    def __init__(self, shared: Shared, dialect: Dialect, address: str | None, login: Login | None) -> None:
         super().__init__()
         self._shared = shared
         self._dialect = dialect
-        self._who = address, profile
+        self._who = address, login
         self._read_while_closing = 0
 
     def connectionMade(self) -> None:
@@ -104,9 +104,9 @@ class WebSockets(WebSocketServerFactory):
         )
         self._shared = shared
 
-    def upgrade(self, request: Request, dialect: Dialect, address: str | None, profile: Profile | None) -> None:
+    def upgrade(self, request: Request, dialect: Dialect, address: str | None, login: Login | None) -> None:
         def build() -> GameSocket:
-            return GameSocket(self._shared, dialect, address, profile)
+            return GameSocket(self._shared, dialect, address, login)
 
         self.protocol = build  # type: ignore[assignment]
         WebSocketResource(self).render(request)

@@ -1,20 +1,21 @@
-"""Queries about accounts and ratings."""
+"""Queries about accounts."""
 
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError
 
 from tictactoe_tw.core.names import DELETED, lookalikes, name_key
-from tictactoe_tw.core.records import Account, Profile, Standing
-from tictactoe_tw.core.text import fold
+from tictactoe_tw.core.orders import Errand, Order
+from tictactoe_tw.core.records import Account, Profile, Revoked
+from tictactoe_tw.core.text import fold, searchable
 from tictactoe_tw.game.refusal import Refused
-from tictactoe_tw.rules import elo
-from tictactoe_tw.storage.schema import accounts, games, ratings, tables
+from tictactoe_tw.storage import orders
+from tictactoe_tw.storage.schema import accounts, games, login_keys, ratings, sanctions, schools, tables
 
-LEADERBOARD_LENGTH = 20
 _KEYS: dict[str, Callable[[str], str]] = {"name": name_key, "email": fold, "school": fold}
 
 
@@ -27,21 +28,22 @@ def _unique() -> Iterator[None]:
         raise Refused("taken", f"That {what} is taken. Choose another, or LOGIN if it is yours.") from None
 
 
-def _with_keys(**values: str | None) -> dict[str, str | None]:
+def _with_keys(**values: Any) -> dict[str, Any]:
     return values | {f"{key}_key": value and _KEYS[key](value) for key, value in values.items() if key in _KEYS}
 
 
 def create_account(db: sa.Connection, name: str, email: str | None, school: str, password_hash: str | None) -> Account:
     require_unlike_others(db, name)
+    _list_school(db, school)
     values = _with_keys(name=name, email=email, school=school, password_hash=password_hash)
     with _unique():
         new_id = db.execute(accounts.insert().values(created_at=time.time(), **values).returning(accounts.c.id))
         return Account(new_id.scalar_one(), name, email, school, password_hash)
 
 
-def require_unlike_others(db: sa.Connection, name: str) -> None:
+def require_unlike_others(db: sa.Connection, name: str, but: int = 0) -> None:
     keys = {fold(name), *lookalikes(name)} - {name_key(name)}
-    if keys and db.scalar(sa.select(accounts.c.id).where(accounts.c.name_key.in_(keys)).limit(1)):
+    if keys and db.scalar(sa.select(accounts.c.id).where(accounts.c.name_key.in_(keys), accounts.c.id != but).limit(1)):
         raise Refused("taken", "That name looks too much like another player's. Choose another.")
 
 
@@ -53,55 +55,85 @@ def find_account(db: sa.Connection, name_or_email: str) -> Account | None:
     column = accounts.c.email_key if "@" in folded else accounts.c.name_key
     for key in dict.fromkeys([folded, folded if "@" in folded else name_key(folded)]):
         if row := db.execute(sa.select(accounts).where(column == key)).first():
-            return Account(row.id, row.name, row.email, row.school, row.password_hash)
+            return account_of(row)
     return None
 
 
-def change_account(db: sa.Connection, account: int, key: str, value: str | None) -> bool:
+def account_of(row: sa.Row[Any]) -> Account:
+    settings = row.generation, row.hears_chat, row.is_history_private
+    return Account(row.id, row.name, row.email, row.school, row.password_hash, *settings)
+
+
+def lock_login(db: sa.Connection, login: Profile) -> str:
+    """Until the transaction ends, the login cannot be taken away. Gives the key of the account's school."""
+    is_valid = (accounts.c.id == login.account) & (accounts.c.generation == login.generation)
+    school_key: str | None = db.scalar(sa.select(accounts.c.school_key).where(is_valid).with_for_update(key_share=True))
+    if school_key is None:
+        raise Revoked
+    return school_key
+
+
+def change_account(db: sa.Connection, login: Profile, column: str, value: str | bool | None) -> None:
+    old_school = lock_login(db, login)
     with _unique():
-        changed = db.execute(accounts.update().where(accounts.c.id == account).values(_with_keys(**{key: value})))
-    if key == "school":
-        db.execute(ratings.update().where(ratings.c.account == account).values(school_key=fold(value or "")))
-    return changed.rowcount == 1
+        db.execute(accounts.update().where(accounts.c.id == login.account).values(_with_keys(**{column: value})))
+    if column == "school":
+        db.execute(ratings.update().where(ratings.c.account == login.account).values(school_key=fold(str(value))))
+        _list_school(db, str(value))
+        _unlist_school_if_unused(db, old_school)
 
 
-def delete_account(db: sa.Connection, account: int) -> None:
-    db.execute(sa.select(accounts.c.id).where(accounts.c.id == account).with_for_update())
-    for table in tables, games:
-        for seat in "ab":
-            nameless = {f"{seat}_name": DELETED, f"{seat}_account": None}
-            db.execute(table.update().where(table.c[f"{seat}_account"] == account).values(nameless))
+def change_password(db: sa.Connection, now: float, login: Profile, password_hash: str, spared: str = "") -> int:
+    change_account(db, login, "password_hash", password_hash)
+    order = revoke_logins(db, login.account, spared)
+    orders.give(db, now, order)
+    return order.generation
+
+
+def revoke_logins(db: sa.Connection, account: int | None, spared: str = "") -> Order:
+    """Cancels the account's keys and tokens, and returns the order that will close its connections."""
+    this = accounts.update().where(accounts.c.id == account).values(generation=accounts.c.generation + 1)
+    generation = db.scalar(this.returning(accounts.c.generation))
+    if generation is None:
+        raise Revoked
+    db.execute(login_keys.delete().where(login_keys.c.account == account))
+    for seat in "ab":
+        db.execute(tables.update().where(tables.c[f"{seat}_account"] == account).values({f"{seat}_token": None}))
+    return Order(Errand.REVOKE, spared, account, generation)
+
+
+def delete_account(db: sa.Connection, now: float, account: int, spared: str = "") -> None:
+    school_key = db.scalar(sa.select(accounts.c.school_key).where(accounts.c.id == account).with_for_update())
+    order = revoke_logins(db, account, spared)
+    _relabel_games(db, account, DELETED, None)
     db.execute(ratings.delete().where(ratings.c.account == account))
     db.execute(accounts.delete().where(accounts.c.id == account))
+    _unlist_school_if_unused(db, school_key)
+    orders.give(db, now, order)
 
 
-def _profiles(rules: str) -> sa.Select[str, int, str, int]:
-    rating = sa.func.coalesce(ratings.c.rating, elo.START)
-    rated = (ratings.c.account == accounts.c.id) & (ratings.c.rules == rules)
-    return sa.select(accounts.c.name, accounts.c.id, accounts.c.school, rating).outerjoin(ratings, rated)
+def rename(db: sa.Connection, now: float, account: Account, name: str) -> None:
+    require_unlike_others(db, name, but=account.id)
+    with _unique():
+        db.execute(accounts.update().where(accounts.c.id == account.id).values(_with_keys(name=name)))
+        db.execute(sanctions.update().where(sanctions.c.account == account.id).values(subject=name_key(name)))
+    _relabel_games(db, account.id, name, account.id)
+    orders.give(db, now, Order(Errand.READ_SANCTIONS))
+    orders.give(db, now, Order(Errand.RENAME, name, account.id))
 
 
-def profile(db: sa.Connection, account: int, rules: str) -> Profile | None:
-    row = db.execute(_profiles(rules).where(accounts.c.id == account)).first()
-    return None if row is None else Profile(*row)
+def _relabel_games(db: sa.Connection, account: int, name: str, new_account: int | None) -> None:
+    for table in tables, games:
+        for seat in "ab":
+            label = {f"{seat}_name": name, f"{seat}_account": new_account}
+            db.execute(table.update().where(table.c[f"{seat}_account"] == account).values(label))
 
 
-def standings(db: sa.Connection, account: int) -> list[Standing]:
-    query = sa.select(*ratings.c["rules", "rating", "wins", "losses", "draws"]).where(ratings.c.account == account)
-    return [Standing(*row) for row in db.execute(query.order_by(ratings.c.rules))]
+def _list_school(db: sa.Connection, school: str) -> None:
+    if school:
+        add = sa.text("INSERT INTO schools (key, searchable) VALUES (:key, :searchable) ON CONFLICT DO NOTHING")
+        db.execute(add, {"key": fold(school), "searchable": searchable(school)})
 
 
-def leaders(db: sa.Connection, rules: str, school: str | None, with_unrated: bool) -> list[Profile]:
-    """The best first. ``with_unrated`` fills a short list with accounts that have no rated game, oldest first."""
-    rated = sa.select(accounts.c.name, accounts.c.id, accounts.c.school, ratings.c.rating).join_from(ratings, accounts)
-    rated = rated.where(ratings.c.rules == rules).order_by(ratings.c.rating.desc(), ratings.c.account.desc())
-    unrated = _profiles(rules).where(ratings.c.account.is_(None)).order_by(accounts.c.id)
-    if school is not None:
-        if "\0" in school or not fold(school):
-            return []
-        rated = rated.where(ratings.c.school_key == fold(school))
-        unrated = unrated.where(accounts.c.school_key == fold(school))
-    rows = list(db.execute(rated.limit(LEADERBOARD_LENGTH)))
-    if with_unrated and len(rows) < LEADERBOARD_LENGTH:
-        rows += db.execute(unrated.limit(LEADERBOARD_LENGTH - len(rows)))
-    return [Profile(*row) for row in rows]
+def _unlist_school_if_unused(db: sa.Connection, key: str | None) -> None:
+    db.execute(schools.delete().where(schools.c.key == key, ~sa.exists().where(accounts.c.school_key == key)))

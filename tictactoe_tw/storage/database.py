@@ -16,6 +16,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from filelock import BaseFileLock, FileLock, Timeout
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 MEMORY = "memory"
@@ -108,6 +109,17 @@ class Database:
                     same.shutdown(socket.SHUT_RDWR)
             else:
                 connection.interrupt()
+
+    def lock_file(self) -> BaseFileLock | None:
+        """What keeps a second server off an SQLite file."""
+        if self.path is None:
+            return None
+        lock = FileLock(f"{self.path}.lock", mode=0o600)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            raise DatabaseProblem(f"Cannot use {self.name}: another server is running on it.") from None
+        return lock
 
     def sync_log(self) -> None:
         """SQLite syncs its log only at a checkpoint, which on a quiet server may be days away."""

@@ -5,16 +5,16 @@ from typing import Any
 import sqlalchemy as sa
 
 from tictactoe_tw.core.kind import Kind
-from tictactoe_tw.core.records import Ending, FinishedGame, PastGame, Profile, Rating, SeatRecord, TableRecord
+from tictactoe_tw.core.records import PAGE, Ending, FinishedGame, PastGame, Profile, Rating, SeatRecord, TableRecord
 from tictactoe_tw.game.game import Game
 from tictactoe_tw.game.outcome import Outcome, Reason
+from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.game.terms import Terms
 from tictactoe_tw.storage.schema import games, tables
 
 RESULT_KEPT_SECONDS = 300
 APP_RETRY_SECONDS = 35
 """The Omok app tries to connect again six times, five seconds apart."""
-HISTORY_LENGTH = 20
 
 
 def claim_all(db: sa.Connection, node: str) -> list[TableRecord]:
@@ -28,7 +28,7 @@ def claim(db: sa.Connection, node: str, which: sa.ColumnElement[bool]) -> list[T
     return [table_record(row) for row in rows.all()]
 
 
-def outcome_of(row: sa.Row[Any]) -> Outcome:
+def outcome_of(row: sa.Row[*tuple[Any, ...]]) -> Outcome:
     return Outcome(row.winner, Reason(row.reason))
 
 
@@ -54,13 +54,13 @@ def _seat(profile: Profile, kind: str, token_hash: str | None) -> SeatRecord:
     return SeatRecord(profile, Kind.BOT, kind, token_hash)
 
 
-def recent_ending(db: sa.Connection, token_hash: str, now: float) -> Ending | None:
+def recent_ending(db: sa.Connection, now: float, token_hash: str) -> Ending | None:
     has_token = (tables.c.a_token == token_hash) | (tables.c.b_token == token_hash)
     row = db.execute(sa.select(tables).where(has_token, tables.c.ended_at > now - RESULT_KEPT_SECONDS)).first()
     return None if row is None else ending(db, row, int(row.b_token == token_hash))
 
 
-def interrupted_app_game(db: sa.Connection, account: int, now: float) -> str | None:
+def interrupted_app_game(db: sa.Connection, now: float, account: int) -> str | None:
     """The id of a game that this account was playing in an app, and that a restart has just made void."""
     a, b = ((tables.c[f"{seat}_account"] == account) & (tables.c[f"{seat}_kind"] == Kind.APP.value) for seat in "ab")
     is_fresh = (tables.c.reason == Reason.RESTART.value) & (tables.c.ended_at > now - APP_RETRY_SECONDS)
@@ -81,18 +81,24 @@ def finished_game(db: sa.Connection, id: str) -> FinishedGame | None:
     row = db.execute(sa.select(games).where(games.c.id == id)).first()
     if row is None:
         return None
-    outcome = outcome_of(row)
-    return FinishedGame(row.id, row.rules, row.rounds, (row.a_name, row.b_name), row.opener, row.moves, outcome)
+    names, times = (row.a_name, row.b_name), (row.started_at, row.ended_at)
+    return FinishedGame(row.id, row.rules, row.rounds, names, row.opener, row.moves, outcome_of(row), *times)
 
 
-def history(db: sa.Connection, account: int) -> list[PastGame]:
+def history(db: sa.Connection, account: int, before: str | None) -> list[PastGame]:
     """One short index scan for each seat. A single query with OR would sort all of the account's games."""
+    earlier: sa.ColumnElement[bool] = sa.true()
+    if before is not None:
+        ended_at = db.scalar(sa.select(games.c.ended_at).where(games.c.id == before))
+        if ended_at is None:
+            raise Refused("not-found", "No finished game has that id.")
+        earlier = (games.c.ended_at <= ended_at) & ((games.c.ended_at < ended_at) | (games.c.id < before))
     found = []
     for seat, (own, opponent) in enumerate([(games.c.a_account, games.c.b_name), (games.c.b_account, games.c.a_name)]):
-        query = sa.select(games.c.ended_at, games.c.id, games.c.rules, opponent, games.c.winner, games.c.reason)
-        rows = db.execute(query.where(own == account).order_by(games.c.ended_at.desc()).limit(HISTORY_LENGTH))
-        for ended_at, id, rules, name, winner, reason in rows:
-            outcome = Outcome(winner, Reason(reason))
-            found.append((ended_at, PastGame(id, rules, name, outcome.verdict(seat), outcome.reason)))
-    found.sort(key=lambda pair: (pair[0], pair[1].id), reverse=True)
-    return [game for _, game in found[:HISTORY_LENGTH]]
+        columns = games.c["id", "rules", "winner", "reason", "ended_at", "a_change"]
+        query = sa.select(*columns, opponent.label("opponent")).where(own == account, earlier)
+        for row in db.execute(query.order_by(games.c.ended_at.desc(), games.c.id.desc()).limit(PAGE + 1)):
+            outcome, change = outcome_of(row), row.a_change and (-row.a_change if seat else row.a_change)
+            verdict = outcome.verdict(seat)
+            found.append(PastGame(row.id, row.rules, row.opponent, verdict, outcome.reason, row.ended_at, change))
+    return sorted(found, key=lambda game: (game.ended_at, game.id), reverse=True)[: PAGE + 1]

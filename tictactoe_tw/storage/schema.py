@@ -44,11 +44,26 @@ accounts = sa.Table(
     _serial(),
     *_required(name=sa.Text, name_key=sa.Text, school=sa.Text, school_key=sa.Text, created_at=sa.Double),
     *_optional(email=sa.Text, email_key=sa.Text, password_hash=sa.Text),
+    sa.Column("generation", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("hears_chat", sa.Boolean, nullable=False, server_default=sa.true()),
+    sa.Column("is_history_private", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Index("accounts_by_name", "name_key", unique=True),
     sa.Index("accounts_by_email", "email_key", unique=True),
     sa.Index("accounts_by_school", "school_key", "id"),
     sqlite_autoincrement=True,  # A connection may still hold the id of a deleted account.
 )
+
+login_keys = sa.Table(
+    "login_keys",
+    metadata,
+    sa.Column("hash", sa.Text, primary_key=True),
+    sa.Column("account", sa.BigInteger, sa.ForeignKey("accounts.id"), nullable=False),
+    *_required(used_at=sa.Double, has_logged_in=sa.Boolean),
+    sa.Index("login_keys_by_account", "account"),
+)
+
+# Each school that an account names, once, so that searching for part of one reads few rows.
+schools = sa.Table("schools", metadata, sa.Column("key", sa.Text, primary_key=True), *_required(searchable=sa.Text))
 
 ratings = sa.Table(
     "ratings",
@@ -90,6 +105,27 @@ games = sa.Table(
         for column in ("a_account", "b_account", "room_key")
     ),
 )
+
+# A sanction is on a name, so that it outlasts the account. It has no end while ``until`` is null.
+sanctions = sa.Table(
+    "sanctions",
+    metadata,
+    sa.Column("penalty", sa.Text, primary_key=True),
+    sa.Column("subject", sa.Text, primary_key=True),
+    *_optional(account=sa.BigInteger, until=sa.Double),
+)
+
+orders = sa.Table(
+    "orders",
+    metadata,
+    _serial(),
+    *_required(errand=sa.Text, text=sa.Text, generation=sa.Integer, given_at=sa.Double, is_unlogged=sa.Boolean),
+    *_optional(account=sa.BigInteger),
+    sqlite_autoincrement=True,  # A node remembers the last number that it has read.
+)
+
+# One row for each node that has answered a roll call, with its players as JSON.
+roll_answers = sa.Table("roll_answers", metadata, _serial(), *_required(roll_call=sa.BigInteger, attendees=sa.Text))
 
 # The last two are used only by a cluster.
 leases = sa.Table("leases", metadata, sa.Column("id", sa.Text, primary_key=True), *_required(expires_at=sa.Double))

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock
 from sqlalchemy import Connection
 from twisted.internet.defer import Deferred, fail
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
-from tictactoe_tw.core.records import Batch, Ending, RatingsByGame, TableRecord
+from tictactoe_tw.core.records import Batch, RatingsByGame, TableRecord
 from tictactoe_tw.game.refusal import Refused
-from tictactoe_tw.storage import accounts, games
+from tictactoe_tw.storage import accounts, games, keys, orders, rankings
 from tictactoe_tw.storage.database import Database, DatabaseProblem
 from tictactoe_tw.storage.queries import Queries
 from tictactoe_tw.storage.threads import Runner, Threads
@@ -40,6 +40,15 @@ def _method(
     return method
 
 
+def _dated_method(
+    query: Callable[Concatenate[Connection, float, P], T], writes: bool = False
+) -> Callable[Concatenate[Store, P], Deferred[T]]:
+    def method(self: Store, /, *args: P.args, **kwargs: P.kwargs) -> Deferred[T]:
+        return self._for_a_peer(lambda db: query(db, self._now(), *args, **kwargs), writes)
+
+    return method
+
+
 class Store:
     def __init__(
         self, database: Database, writer: BatchWriter, clock: IReactorTime, now: Callable[[], float] = time.time
@@ -49,7 +58,7 @@ class Store:
         self._writer = writer
         self._clock = clock
         self._now = now
-        self._lock: FileLock | None = None
+        self._lock: BaseFileLock | None = None
         self._sync_due = 0.0
         self._writes = Runner()
         self._queries = Queries(database, clock, Runner())
@@ -61,12 +70,7 @@ class Store:
             if database.path and not database.path.parent.is_dir():
                 raise DatabaseProblem(f"Cannot use {database.name}: its folder does not exist.")
             database.check()
-            try:
-                if database.path:
-                    self._lock = FileLock(f"{database.path}.lock", mode=0o600)
-                    self._lock.acquire(timeout=0)
-            except Timeout:
-                raise DatabaseProblem(f"Cannot use {database.name}: another server is running on it.") from None
+            self._lock = database.lock_file()
             _patiently(database.migrate)
             if database.is_postgres:
                 _patiently(self._writer.connect)
@@ -116,21 +120,25 @@ class Store:
             return fail(Refused("slow-down", "The server is busy. Try again in a few seconds."))
         return self._queries.run(query, writes)
 
-    def recent_ending(self, token_hash: str) -> Deferred[Ending | None]:
-        return self.read(games.recent_ending, token_hash, self._now())
-
-    def interrupted_app_game(self, account: int) -> Deferred[str | None]:
-        return self.read(games.interrupted_app_game, account, self._now())
-
     create_account = _method(accounts.create_account, writes=True)
-    change_account = _method(accounts.change_account, writes=True)
-    delete_account = _method(accounts.delete_account, writes=True)
     find_account = _method(accounts.find_account)
-    profile = _method(accounts.profile)
-    standings = _method(accounts.standings)
-    leaders = _method(accounts.leaders)
+    change_account = _method(accounts.change_account, writes=True)
+    change_password = _dated_method(accounts.change_password, writes=True)
+    delete_account = _dated_method(accounts.delete_account, writes=True)
+    add_key = _dated_method(keys.add_key, writes=True)
+    use_key = _dated_method(keys.use_key, writes=True)
+    keep_keys = _dated_method(keys.keep_keys, writes=True)
+    cancel_key = _dated_method(keys.cancel_key, writes=True)
+    bulletin = _dated_method(orders.bulletin)
+    acknowledge = _method(orders.acknowledge, writes=True)
+    profile = _method(rankings.profile)
+    standings = _dated_method(rankings.standings)
+    leaders = _dated_method(rankings.leaders)
+    leaders_and_newcomers = _dated_method(rankings.leaders_and_newcomers)
     history = _method(games.history)
     finished_game = _method(games.finished_game)
+    recent_ending = _dated_method(games.recent_ending)
+    interrupted_app_game = _dated_method(games.interrupted_app_game)
 
 
 def _patiently(take_lock: Callable[[], None]) -> None:

@@ -1,21 +1,27 @@
 """Backups, pruning and exports, in steps short enough for a running server not to notice."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from tictactoe_tw.core.names import name_key
+from tictactoe_tw.core.orders import Penalty
 from tictactoe_tw.core.text import fold
 from tictactoe_tw.storage.database import Database, DatabaseProblem
 from tictactoe_tw.storage.games import outcome_of
-from tictactoe_tw.storage.schema import games
+from tictactoe_tw.storage.orders import in_force
+from tictactoe_tw.storage.schema import accounts, games
 
 _STEP = 500
+_ON_NAMES = Penalty.MUTE, Penalty.BAN
 _PAUSE_SECONDS = 0.02
 
 
@@ -38,6 +44,15 @@ class Result(NamedTuple):
     second_rating: int | None
 
 
+class AccountRow(NamedTuple):
+    name: str
+    email: str | None
+    school: str
+    registered: str
+    muted: str
+    banned: str
+
+
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
     """Never overwrites, and leaves nothing half written."""
@@ -57,6 +72,57 @@ def back_up(database: Database, target: Path) -> None:
         raise DatabaseProblem("Only an SQLite file can be backed up this way. For PostgreSQL, use pg_dump.")
     with new_file(target), closing(sqlite3.connect(database.path)) as source, closing(sqlite3.connect(target)) as copy:
         source.backup(copy)
+
+
+def restore(database: Database, backup: Path) -> Path | None:
+    """Returns where the file that was there has gone. It need not be sound, or exist."""
+    if (path := database.path) is None:
+        raise DatabaseProblem("Only an SQLite file can be restored this way. For PostgreSQL, use pg_restore.")
+    source = Database(str(backup.absolute()))
+    with source.reporting_problems():
+        if source.path == path or source.check() is None:
+            raise DatabaseProblem(f"{backup} is not a backup. Name a file that admin backup has made.")
+        with source.transaction(writes=False) as db:
+            if db.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
+                raise DatabaseProblem(f"{backup} is damaged. Nothing was changed.")
+    source.engine.dispose()
+    is_first_lock = not Path(f"{path}.lock").exists()
+    lock = database.lock_file()
+    assert lock
+    try:
+        owner = (path if path.exists() else path.parent).stat()
+        incoming = Path(f"{path}.restoring")
+        incoming.unlink(missing_ok=True)
+        back_up(source, incoming)
+        for file in [incoming, *([Path(lock.lock_file)] if is_first_lock else [])]:
+            with suppress(AttributeError, PermissionError):  # Root restores, and the server's user must open it.
+                os.chown(file, owner.st_uid, owner.st_gid)
+        names = (Path(f"{path}.before-restore-{number}") for number in count(1))
+        kept = next(name for name in names if not name.exists() and not Path(f"{name}-wal").exists())
+        Path(f"{path}-shm").unlink(missing_ok=True)
+        for suffix in "-wal", "":  # The log may hold the old file's last games, so it goes with it.
+            with suppress(FileNotFoundError):
+                Path(f"{path}{suffix}").rename(f"{kept}{suffix}")
+        incoming.rename(path)
+        return kept if kept.exists() else None
+    finally:
+        lock.release()
+
+
+def all_accounts(database: Database) -> Iterator[AccountRow]:
+    query = sa.select(accounts).order_by(accounts.c.id).limit(_STEP)
+    with database.transaction(writes=False) as db:
+        penalties = {(sanction.penalty, sanction.subject) for sanction in in_force(db, time.time())}
+    last_id = 0
+    while True:
+        with database.transaction(writes=False) as db:
+            rows = db.execute(query.where(accounts.c.id > last_id)).all()
+        if not rows:
+            return
+        for row in rows:
+            muted, banned = ("yes" if (kind, name_key(row.name)) in penalties else "no" for kind in _ON_NAMES)
+            yield AccountRow(row.name, row.email, row.school, _local_time(row.created_at), muted, banned)
+        last_id = rows[-1].id
 
 
 def prune(database: Database, before: float) -> int:
@@ -101,8 +167,12 @@ def _result(row: sa.Row[Any]) -> Result:
     seats = [(row.a_name, row.a_score, row.a_rating), (row.b_name, row.b_score, row.b_rating)]
     winner = outcome_of(row).winner_among(row.a_name, row.b_name)
     (first, first_score, first_rating), (second, second_score, second_rating) = seats[row.opener], seats[1 - row.opener]
-    started, ended = (datetime.fromtimestamp(at).isoformat(" ", "seconds") for at in (row.started_at, row.ended_at))
+    started, ended = _local_time(row.started_at), _local_time(row.ended_at)
     return Result(
         *(row.id, started, ended, row.room, row.rules, row.rounds, first, second),
         *(first_score, second_score, winner, row.reason, first_rating, second_rating),
     )
+
+
+def _local_time(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds).isoformat(" ", "seconds")

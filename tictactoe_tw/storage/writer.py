@@ -37,6 +37,7 @@ _GAME_COLUMNS = """rules, rounds, seconds, a_name, b_name, a_account, b_account,
 _ARCHIVE = f"""
     INSERT INTO games (id, {_GAME_COLUMNS}) SELECT game, {_GAME_COLUMNS} FROM tables WHERE id = ?
     ON CONFLICT DO NOTHING"""
+_REVOKE = [f"UPDATE tables SET {seat}_token = NULL WHERE id = ?" for seat in "ab"]
 _CLOSE = "UPDATE tables SET node = NULL WHERE id = ?"
 _SWEEP = "DELETE FROM tables WHERE id IN (SELECT id FROM tables WHERE node IS NULL AND ended_at < ? LIMIT 2000{})"
 _RATE = """
@@ -145,6 +146,8 @@ class BatchWriter:
             for _, game, end in ended:
                 if game.terms.rated and not end.reason.is_void and (both := self._rate(game, end)):
                     ratings[game.id] = both
+        for table, seat in batch.revoked_seats:
+            self.execute(_REVOKE[seat], table)
         if batch.closed:
             self._execute_many(_CLOSE, [(table,) for table in batch.closed])
         return ratings

@@ -11,7 +11,7 @@ from tictactoe_tw.table.seat import Away, Cause, Left, Present, Seat
 
 def absence_after(departure: Departure, grace: float, restart_grace: float) -> Away:
     match departure:
-        case Departure.CHOSEN | Departure.DISCONNECTED:
+        case Departure.CHOSEN | Departure.DISCONNECTED | Departure.REVOKED:
             return Away(Cause.DISCONNECTED, grace)
         case Departure.UNAWARE:
             return Away(Cause.UNAWARE, 0)

@@ -67,6 +67,10 @@ class Journal:
         self._batch.steps.append((table_id, game))
         self._wait(stored)
 
+    def revoke(self, table_id: str, seat: int) -> None:
+        self._batch.revoked_seats.append((table_id, seat))
+        self.pulse()
+
     def close(self, table_id: str) -> None:
         self._batch.closed.append(table_id)
         self.pulse()

@@ -34,6 +34,8 @@ class Activity(Enum):
 class Departure(Enum):
     CHOSEN = "chosen"
     DISCONNECTED = "disconnected"
+    REVOKED = "revoked"
+    """Shut out, so the seat's token is void too."""
     UNAWARE = "unaware"
     """Gone before they could hear of the game."""
     STRANDED = "stranded"
@@ -75,8 +77,8 @@ class Occupant:
     """
 
     __slots__ = (
-        "_is_catching_up", "_is_working", "backlog", "is_gone", "is_quitting", "is_watching", "kind", "peer", "place",
-        "profile",
+        "_is_catching_up", "_is_working", "backlog", "hears_chat", "is_gone", "is_quitting", "is_watching", "kind",
+        "peer", "place", "profile",
     )  # fmt: skip
 
     def __init__(self, peer: Peer, profile: Profile, kind: Kind) -> None:
@@ -86,6 +88,7 @@ class Occupant:
         self.place: Place | None = None
         self.backlog: list[Command] = []
         self.is_gone = self.is_watching = False
+        self.hears_chat = True
         self.is_quitting = False
         """Stays only to hear the result."""
         self._is_working = self._is_catching_up = False
@@ -117,10 +120,10 @@ class Occupant:
             self.leave_place(departure)
             self._went()
 
-    def dismiss(self, reason: Farewell) -> None:
+    def dismiss(self, reason: Farewell, departure: Departure = Departure.DISCONNECTED) -> None:
         if not self.is_gone:
             self.peer.send(events.Bye(reason))
-            self.disconnect()
+            self.disconnect(departure)
 
     # What a place calls
 

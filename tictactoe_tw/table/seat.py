@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import hashlib
-from base64 import b32encode
 from dataclasses import dataclass
 from enum import Enum, auto
-from random import Random
 from typing import Protocol
 
 from tictactoe_tw.core import events
@@ -14,14 +11,6 @@ from tictactoe_tw.core.commands import Move, TableCommand
 from tictactoe_tw.core.records import SeatRecord
 from tictactoe_tw.game.game import Game
 from tictactoe_tw.table.occupant import Activity, Departure, Occupant
-
-
-def new_token(rng: Random) -> str:
-    return b32encode(rng.randbytes(10)).decode().lower()
-
-
-def hash_token(token: str) -> str:
-    return hashlib.sha256(token.lower().encode()).hexdigest()[:32]
 
 
 class Cause(Enum):
@@ -71,8 +60,8 @@ class Seat:
     """
 
     __slots__ = (
-        "grace", "held_move", "index", "is_busy", "kind", "occupant", "profile", "state", "table", "token_hash",
-        "untold_token", "wants_rematch",
+        "grace", "held_move", "index", "is_busy", "is_revoked", "kind", "occupant", "profile", "state", "table",
+        "token_hash", "untold_token", "wants_rematch",
     )  # fmt: skip
 
     def __init__(self, table: SeatedTable, index: int, record: SeatRecord, state: Away) -> None:
@@ -81,6 +70,7 @@ class Seat:
         self.profile = record.profile
         self.kind = record.kind
         self.token_hash = record.token_hash
+        self.is_revoked = record.kind.can_resume and record.token_hash is None
         self.untold_token: str | None = None
         self.state: Present | Away | Left = state
         self.occupant: Occupant | None = None
@@ -112,6 +102,10 @@ class Seat:
     def send(self, event: events.Event) -> None:
         if self.occupant is not None:
             self.occupant.peer.send(event)
+
+    def admits(self, occupant: Occupant) -> bool:
+        """Once its token is revoked, only its own account."""
+        return not self.is_revoked or (self.profile.account or -1) == occupant.profile.account
 
     def take(self, occupant: Occupant) -> None:
         self.state = LEFT if self.state is LEFT else PRESENT

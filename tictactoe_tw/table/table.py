@@ -16,7 +16,7 @@ from tictactoe_tw.core.timing import Countdown, Time
 from tictactoe_tw.game.actions import Action, CallOff, Lose, Moved, NextRound, RoundOver
 from tictactoe_tw.game.game import Step, not_your_turn
 from tictactoe_tw.game.outcome import Outcome, Reason
-from tictactoe_tw.game.refusal import Refused, unavailable
+from tictactoe_tw.game.refusal import Refused, muted, unavailable
 from tictactoe_tw.table import absence
 from tictactoe_tw.table.audience import Audience, ending_for
 from tictactoe_tw.table.journal import Journal, Receipt
@@ -54,6 +54,8 @@ class Venue(Protocol):
 
     def can_be_reached(self) -> bool:
         """Whether a player who has tried to come back would have got here."""
+
+    def is_muted(self, name: str) -> bool: ...
 
     def game_began(self, table: Table) -> None: ...
 
@@ -125,8 +127,17 @@ class Table:
         """To a seat, whoever has it now, or with None as a spectator."""
         if seat is None:
             self.audience.add_spectator(self, occupant)
-        else:
+        elif self.seats[seat].admits(occupant):
             self._attach(self.seats[seat], occupant)
+        else:
+            occupant.dismiss(Farewell.REVOKED)
+
+    def revoke(self, seat: Seat, reason: Farewell = Farewell.REVOKED) -> None:
+        """Void the seat's token, and shut out whoever came by it."""
+        seat.is_revoked, seat.untold_token = True, None
+        self._journal.revoke(self.id, seat.index)
+        if seat.occupant and not seat.admits(seat.occupant):
+            seat.occupant.dismiss(reason)
 
     def _attach(self, seat: Seat, occupant: Occupant) -> None:
         is_return = isinstance(seat.state, Away)
@@ -157,6 +168,8 @@ class Table:
             departure = Departure.UNAWARE
         seat.empty(absence.absence_after(departure, seat.grace, self._venue.settings.restart_grace))
         seat.held_move = None
+        if departure is Departure.REVOKED:
+            self.revoke(seat)
         if self.game.outcome:
             self._close(declined=departure is Departure.DISCONNECTED)
             return
@@ -205,6 +218,8 @@ class Table:
             seat.occupant.is_quitting = True
             self._stop_clock()
             self._proceed()
+        elif isinstance(command, Say) and self._venue.is_muted(seat.profile.name):
+            seat.send(muted())
         elif isinstance(command, Say):
             self.audience.tell_players(events.Chat(seat.profile.name, command.text))
         elif isinstance(command, ShowBoard) and self._phase is not OPENING:

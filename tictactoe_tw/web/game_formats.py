@@ -1,4 +1,4 @@
-"""A finished game as JSON and as SGF."""
+"""A finished game as JSON, as SGF, and as the PSQ of Gomocup's tools."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -7,6 +7,7 @@ from string import ascii_lowercase
 from typing import assert_never
 
 from tictactoe_tw.core.records import FinishedGame
+from tictactoe_tw.core.text import iso_time
 from tictactoe_tw.game.outcome import Reason
 from tictactoe_tw.game.transcript import Round, read_rounds
 from tictactoe_tw.rules import Board
@@ -25,6 +26,8 @@ def as_document(game: FinishedGame) -> dict[str, object]:
         "players": [game.names[game.opener], game.names[1 - game.opener]],
         "winner": None if winner is None else game.names[winner],
         "reason": game.outcome.reason,
+        "started": iso_time(game.started_at),
+        "ended": iso_time(game.ended_at),
         "rounds": [
             {"x": game.names[round.x_seat], "moves": round.points, "line": round.board.winning_line}
             for round in _rounds(game)
@@ -32,12 +35,22 @@ def as_document(game: FinishedGame) -> dict[str, object]:
     }
 
 
+def as_psq(game: FinishedGame, number: str) -> str | None:
+    """The format holds one round: a heading, then column, row and milliseconds for each move, then the names."""
+    for index, round in enumerate(_rounds(game), 1):
+        if str(index) == number:
+            size, moves = round.board.size, (f"{column},{row},0" for row, column in round.points)
+            names = game.names[round.x_seat], game.names[1 - round.x_seat]
+            return "\r\n".join([f"Piskvorky {size}x{size}, 11:11, 0", *moves, *names, "-1", ""])
+    return None
+
+
 def as_sgf(game: FinishedGame) -> str:
     """One tree for each round. Names hold no ``]`` or backslash, so nothing needs escaping."""
-    trees = []
+    trees, day = [], iso_time(game.started_at).partition("T")[0]
     for round in _rounds(game):
         black, white = game.names[round.x_seat], game.names[1 - round.x_seat]
-        root = f"FF[4]GM[4]CA[UTF-8]SZ[{round.board.size}]PB[{black}]PW[{white}]RU[{game.rules}]"
+        root = f"FF[4]GM[4]CA[UTF-8]SZ[{round.board.size}]PB[{black}]PW[{white}]RU[{game.rules}]DT[{day}]"
         nodes = _sgf_nodes(round.board.size)
         moves = [nodes[index % 2][cell] for index, cell in enumerate(round.cells)]
         trees.append(f"(;{root}RE[{_sgf_result(game, round)}]{''.join(moves)})\n")

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from twisted.web.server import Request
 
+from tictactoe_tw.core.records import Credentials, Key, Password
+
 
 @dataclass(eq=False)
 class Response(Exception):
@@ -32,12 +34,15 @@ def argument(request: Request, name: str) -> str | None:
     return values[0].decode(errors="replace") if values else None
 
 
-def credentials(request: Request) -> tuple[str, str] | None:
-    """HTTP Basic. Most clients send UTF-8, and some still send Latin-1."""
-    if not header(request, "authorization"):
+def credentials(request: Request) -> Credentials | None:
+    """A key as a Bearer token, or HTTP Basic. Most clients send that in UTF-8, and some still in Latin-1."""
+    scheme, _, value = header(request, "authorization").partition(" ")
+    if not scheme:
         return None
+    if scheme.lower() == "bearer":
+        return Key(value.strip())
     name, password = request.getUser(), request.getPassword()
     try:
-        return name.decode(), password.decode()
+        return Password(name.decode(), password.decode())
     except UnicodeDecodeError:
-        return name.decode("latin-1"), password.decode("latin-1")
+        return Password(name.decode("latin-1"), password.decode("latin-1"))

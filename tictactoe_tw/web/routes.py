@@ -14,7 +14,7 @@ from twisted.logger import Logger
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET
 
-from tictactoe_tw.core.records import Profile
+from tictactoe_tw.core.records import Login
 from tictactoe_tw.dialects import Dialect
 from tictactoe_tw.dialects.omok import OmokDialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
@@ -25,7 +25,7 @@ from tictactoe_tw.net.connection import Shared
 from tictactoe_tw.net.websocket import WebSockets
 from tictactoe_tw.rules.rule_sets import rule_set
 from tictactoe_tw.web.channel import Request
-from tictactoe_tw.web.game_formats import as_document, as_sgf
+from tictactoe_tw.web.game_formats import as_document, as_psq, as_sgf
 from tictactoe_tw.web.metrics import Metrics
 from tictactoe_tw.web.proxies import Proxies
 from tictactoe_tw.web.requests import Response, argument, as_json, header
@@ -35,7 +35,9 @@ log = Logger()
 
 _STATIC = Path(__file__).with_name("static")
 _CONTENT_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_STATUSES = {"slow-down": 429, "unavailable": 503}
+_STATUSES = {"slow-down": 429, "unavailable": 503, "closed": 403, "banned": 403}
+_OPEN_TO_THE_BANNED = (b"/healthz", b"/metrics", b"/play")
+"""On the last, the ban is told in the protocol's own words."""
 _ALWAYS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -64,6 +66,7 @@ class Routes(Resource):
         super().__init__()
         self._shared = shared
         self._hall = hall
+        self._sanctions = accounts.sanctions
         self._metrics = metrics
         self._access = access
         self._records = accounts.records
@@ -122,6 +125,10 @@ class Routes(Resource):
 
     async def _route(self, request: Request) -> Response | None:
         method = "GET" if request.method == b"HEAD" else request.method.decode("latin-1")
+        if request.path not in _OPEN_TO_THE_BANNED and self._sanctions.bans_address(
+            self._access.proxies.client(request)
+        ):
+            raise Response("The operator has banned your address from this server.", 403)
         if method != "GET":
             self._require_own_origin(request)
         try:
@@ -159,11 +166,11 @@ class Routes(Resource):
         if header(request, "upgrade").lower() != "websocket":
             raise Response("This path takes a WebSocket.", 426, headers={"Upgrade": "websocket"})
 
-    def _upgrade(self, request: Request, dialect: Dialect, profile: Profile | None) -> None:
+    def _upgrade(self, request: Request, dialect: Dialect, login: Login | None) -> None:
         if request.channel:
             address = self._access.proxies.client(request)
             request.channel.hand_over()
-            self._websockets.upgrade(request, dialect, address, profile)
+            self._websockets.upgrade(request, dialect, address, login)
 
     async def _leaderboard(self, request: Request, school: str | None) -> Response:
         try:
@@ -171,18 +178,22 @@ class Routes(Resource):
         except ValueError as error:
             raise Response(str(error), 422) from None
         # The Omok app shows a row's position as its rank, so accounts with no rated game cannot simply come last.
-        leaders = sorted(await self._records.leaders(rules, school, True), key=lambda leader: -leader.rating)
+        leaders = sorted(await self._records.leaders_and_newcomers(rules, school), key=lambda leader: -leader.rating)
         return as_json([describe(leader) for leader in leaders]) if leaders or school is None else Response("NO", 404)
 
     async def _game(self, request: Request, name: str) -> Response:
+        id, _, form = name.partition(".")
         try:
-            game = await self._records.finished_game(str(UUID(name.removesuffix(".sgf"))))
+            game = await self._records.finished_game(str(UUID(id))) if form in ("", "sgf", "psq") else None
         except ValueError:
             game = None
         if game is None:
             return Response("No finished game has this id.", 404)
-        if name.endswith(".sgf"):
+        if form == "sgf":
             return Response(as_sgf(game), content_type="application/x-go-sgf; charset=utf-8")
+        if form == "psq":
+            round = as_psq(game, argument(request, "round") or "1")
+            return Response(round) if round else Response("The game has no such round.", 404)
         return as_json(as_document(game))
 
     async def _health(self, request: Request) -> Response:

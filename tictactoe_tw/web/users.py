@@ -4,7 +4,7 @@ from collections import deque
 
 from twisted.web.server import Request
 
-from tictactoe_tw.core.records import Account, Profile
+from tictactoe_tw.core.records import Account, Key, Login, Profile
 from tictactoe_tw.core.text import fold
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.lobby.accounts import Accounts
@@ -28,10 +28,12 @@ class Users:
 
     async def sign_up(self, request: Request, email: str, nickname: str, school: str) -> Response:
         given = credentials(request)
-        if given is None and not self._open_accounts:
+        if isinstance(given, Key) or (given is None and not self._open_accounts):
             raise _unauthorized()
         nickname = "_".join(nickname.split())  # The Omok app allows spaces, and reports any refusal as "taken".
-        await self._accounts.register(nickname, given and given[1], self._proxies.client(request), email, school)
+        await self._accounts.register(
+            nickname, given.password if given else None, self._proxies.client(request), email, school
+        )
         return Response("0")
 
     async def log_in(self, request: Request, email: str) -> Response:
@@ -46,32 +48,31 @@ class Users:
         return as_json([{"email": account.email, **describe(profile)}])
 
     async def delete(self, request: Request, email: str) -> Response:
-        await self._accounts.records.delete_account((await self._owner(request, email)).id)
+        await self._accounts.delete(await self._owner(request, email), self._proxies.client(request))
         return Response("YES")
 
-    async def omok_player(self, request: Request) -> Profile | None:
+    async def omok_player(self, request: Request) -> Login | None:
         """None for a guest."""
-        account, nickname = None, argument(request, "nickname")
         if credentials(request):
-            account = await self._authenticated(request)
-        elif self._open_accounts and nickname:
-            account = await self._accounts.find_by_name(nickname)
-            if account and account.password_hash:
-                raise _unauthorized()
-        return Profile(account.name, account.id) if account else None
+            return await self._authenticated(request)
+        nickname = argument(request, "nickname")
+        account = await self._accounts.find_by_name(nickname) if self._open_accounts and nickname else None
+        if account and account.password_hash:
+            raise _unauthorized()
+        return self._accounts.let_in(account) if account else None
 
-    async def returning_app(self, request: Request, player: Profile | None) -> Profile | None:
+    async def returning_app(self, request: Request, login: Login | None) -> Profile | None:
         """After a crash the Omok app connects again by itself, and would play a new game on the old board.
 
         Only that app puts its rating in the query.
         """
-        if player is None or player.account is None or argument(request, "elo_rating") is None:
+        if login is None or argument(request, "elo_rating") is None:
             return None
-        game = await self._accounts.records.interrupted_app_game(player.account)
-        if game is None or (game, player.account) in self._told:
+        game = await self._accounts.records.interrupted_app_game(login.account.id)
+        if game is None or (game, login.account.id) in self._told:
             return None
-        self._told.append((game, player.account))
-        return await self._accounts.records.profile(player.account, APP_RULES)
+        self._told.append((game, login.account.id))
+        return await self._accounts.records.profile(login.account.id, APP_RULES)
 
     async def _owner(self, request: Request, email: str) -> Account:
         if self._open_accounts:
@@ -79,18 +80,18 @@ class Users:
             if named is None:
                 raise Response("NO", 404)
             if named.password_hash is None:
-                return named
-        account = await self._authenticated(request)
+                return self._accounts.let_in(named).account
+        account = (await self._authenticated(request)).account
         if account.email is None or fold(account.email) != fold(email):
             raise _unauthorized()
         return account
 
-    async def _authenticated(self, request: Request) -> Account:
+    async def _authenticated(self, request: Request) -> Login:
         given = credentials(request)
         if given is None:
             raise _unauthorized()
         try:
-            return await self._accounts.authenticate(*given, self._proxies.client(request))
+            return await self._accounts.log_in(given, self._proxies.client(request))
         except Refused as refusal:
             raise _unauthorized() if refusal.code == "auth" else refusal from None
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 from tictactoe_tw.core.commands import ChangeAccount, Command, Reply
-from tictactoe_tw.core.events import AskPassword, Chat, Done, Event, Setting, Welcome
+from tictactoe_tw.core.events import AskPassword, Done, Event, Setting, Welcome
 from tictactoe_tw.core.kind import Kind
 from tictactoe_tw.dialects.text.parse import COMMON_LINES, NeedsPassword, parse, typed_text
 from tictactoe_tw.dialects.text.render import Renderer, Style
@@ -23,14 +23,13 @@ class Renderers:
 
 
 class TextDialect:
-    __slots__ = ("_finish", "_hears_chat", "_is_telnet", "_prompt_is_open", "_renderer", "_renderers", "hides_input")
+    __slots__ = ("_finish", "_is_telnet", "_prompt_is_open", "_renderer", "_renderers", "hides_input")
     kind = Kind.PERSON
 
     def __init__(self, renderers: Renderers, is_telnet: bool) -> None:
         self._renderers = renderers
         self._renderer = renderers.for_style(Style())
         self._is_telnet = is_telnet
-        self._hears_chat = True
         self._finish: NeedsPassword | None = None
         self._prompt_is_open = self.hides_input = False
 
@@ -58,22 +57,18 @@ class TextDialect:
 
     def encode(self, event: Event) -> bytes:
         data = self._renderer.render(event)
-        return data if data and self._hears_chat and not self.hides_input else self._adapt(event, data)
+        return data if data and not self.hides_input else self._adapt(event, data)
 
     def _adapt(self, event: Event, data: bytes) -> bytes:
         if isinstance(event, Setting):
             return self._change(event)
         if isinstance(event, AskPassword):
             return self._open_prompt()
-        if isinstance(event, Chat) and not self._hears_chat:
-            return b""
         return self._end_prompt(event) + data if self.hides_input else data
 
     def _change(self, setting: Setting) -> bytes:
         style = self._renderer.style
-        if setting.key == "chat":
-            self._hears_chat = setting.value == "on"
-        elif setting.key == "color":
+        if setting.key == "color":
             style = replace(style, color=setting.value == "on")
         else:
             style = replace(style, board=setting.value)

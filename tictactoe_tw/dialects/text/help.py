@@ -46,16 +46,37 @@ HELP = {
         "Leave the password out to be asked for it; telnet then hides it. It needs 8 to 128 characters. Without TLS "
         "it can be read on the network, so do not use one that guards anything else.",
     ),
-    "LOGIN": Topic("LOGIN name [password]", "use your account", "Leave the password out to be asked for it."),
+    "LOGIN": Topic(
+        "LOGIN name [password]",
+        "use your account",
+        "Leave the password out to be asked for it. With a key from SESSION, type LOGIN key=KEY.",
+    ),
+    "LOGOUT": Topic(
+        "LOGOUT", "become a guest again", "It cancels this connection's key, and closes others that used it."
+    ),
+    "SESSION": Topic(
+        "SESSION",
+        "get a key to log in with",
+        "Keep it as secret as a password. It lapses after 30 days unused, and when your password changes.",
+    ),
     "UNREGISTER": Topic("UNREGISTER [password]", "delete your account", "Past games stay, without your name."),
     "WHO": Topic("WHO [name]", "show a player's ratings", "Wins, losses and draws count rated games."),
-    "TOP": Topic("TOP [rules] [school=NAME]", "show the best players", "It lists those who have a rated game."),
-    "HISTORY": Topic("HISTORY [name]", "show a player's last games", "Up to 20, newest first."),
+    "TOP": Topic(
+        "TOP [rules] [from=N] [school=NAME]",
+        "show the best players",
+        "Twenty at a time, of those who have a rated game. Part of a school's name will do.",
+    ),
+    "HISTORY": Topic(
+        "HISTORY [name] [before=ID]",
+        "show a player's last games",
+        "Twenty at a time, newest first. Finished games are public, those in rooms too.",
+    ),
     "SET": Topic(
         "SET key value",
         "change a setting, like SET color on",
-        "For this connection: board grid|line|off, color on|off, chat on|off, and stay on|off (stay connected when a "
-        "rematch is declined). For your account: school, email and password.",
+        "For this connection: board grid|line|off, color on|off, and stay on|off (stay connected when a rematch is "
+        "declined). For your account: school, email, password, and history private|public (whether others can list "
+        "your games). chat on|off is for both.",
     ),
     "PING": Topic("PING", "check the connection", "The answer is PONG."),
     "HELP": Topic("HELP [command]", "say more about one command", "A question mark does the same."),

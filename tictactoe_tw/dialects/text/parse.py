@@ -11,6 +11,7 @@ from tictactoe_tw.core import commands
 from tictactoe_tw.core.commands import Command, Reply
 from tictactoe_tw.core.events import Help, Pong, Setting
 from tictactoe_tw.core.names import valid_room
+from tictactoe_tw.core.records import Key, Password
 from tictactoe_tw.core.settings import BOT_LEVELS
 from tictactoe_tw.core.text import printable, valid_chat
 from tictactoe_tw.dialects.text.help import HELP
@@ -32,12 +33,26 @@ _ESCAPE_SEQUENCE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|O.)")
 _NOT_UTF_8 = re.compile("[\udc80-\udcff]")
 _VERB = re.compile(r"([a-zA-Z]+|\?|)(.*)")
 _POINT = re.compile(r"\(? *(-?\d+)(?: *, *| +)(-?\d+) *\)?")
+_KEY = re.compile(r"key *= *(\w+)", re.IGNORECASE)
+_MAX_ROW = 1_000_000_000
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
 _ALIASES = {"EXIT": "QUIT", "?": "HELP"}
 _WITH_OWN_WORDS = ("SAY", "REGISTER", "LOGIN", "UNREGISTER", "SET")
 """What follows these is kept as it was typed."""
 _SWITCH = ("on", "off")
-_SETTINGS = {"board": ("grid", "line", "off"), "color": _SWITCH, "chat": _SWITCH, "stay": _SWITCH}
+_SETTINGS = {
+    "board": ("grid", "line", "off"),
+    "color": _SWITCH,
+    "chat": _SWITCH,
+    "stay": _SWITCH,
+    "history": ("private", "public"),
+}
+_SWITCHES: dict[str, Callable[[bool], Command]] = {
+    "stay": commands.Stay,
+    "chat": commands.HearChat,
+    "history": commands.HideHistory,
+}
+"""The settings that are not the dialect's own. The first of a setting's values is true."""
 _POINTS = range(1, max(rules.size for rules in RULE_SETS.values()) + 1)
 
 COMMON_LINES: dict[bytes, Command] = {
@@ -165,17 +180,39 @@ def _set(rest: str) -> Parsed:
     if key == "email":
         return commands.ChangeAccount("email", value)
     if key not in _SETTINGS:
-        raise Refused("syntax", "SET takes board, color, chat, stay, school, email or password.")
+        raise Refused("syntax", "SET takes board color chat stay school email password history.")
     if value.lower() not in _SETTINGS[key]:
         raise Refused("syntax", f"Type SET {key} {'|'.join(_SETTINGS[key])}")
-    return commands.Stay(value.lower() == "on") if key == "stay" else Reply(Setting(key, value.lower()))
+    switch = _SWITCHES.get(key)
+    return switch(value.lower() == _SETTINGS[key][0]) if switch else Reply(Setting(key, value.lower()))
+
+
+def _login(rest: str) -> Parsed:
+    if key := _KEY.fullmatch(narrow(rest)):
+        return commands.Login(Key(key[1]))
+    return _name_and_password("LOGIN", lambda name, password: commands.Login(Password(name, password)), rest)
+
+
+def _take_option(key: str, rest: str) -> tuple[str | None, str]:
+    """The value of ``key=``, wherever it stands, and the other words."""
+    option = re.search(rf"(?i)(?:^| ){key} *= *(\S*)", rest)
+    return (option[1], (rest[: option.start()] + rest[option.end() :]).strip()) if option else (None, rest)
 
 
 def _top(rest: str) -> Command:
+    start, rest = _take_option("from", rest)
     rules, *school = re.split(r"(?i)\bschool *= *", rest, maxsplit=1)
     if school == [""]:
         raise _usage("TOP")
-    return commands.Top(_rules(rules.strip()) if rules else None, school[0] if school else None)
+    first_row = 1 if start is None else _number("from", start, _MAX_ROW)
+    return commands.Top(_rules(rules.strip()) if rules else None, school[0] if school else None, first_row)
+
+
+def _history(rest: str) -> Command:
+    before, name = _take_option("before", rest)
+    if before == "" or len(name.split()) > 1:
+        raise _usage("HISTORY")
+    return commands.History(name or None, before and before.lower())
 
 
 def _say(rest: str) -> Command:
@@ -212,12 +249,14 @@ _PARSERS: dict[str, Callable[[str], Parsed]] = {
     "LIST": partial(_bare, "LIST", commands.ListGames()),
     "WATCH": partial(_one_word, "WATCH", commands.Watch),
     "REGISTER": _register,
-    "LOGIN": partial(_name_and_password, "LOGIN", commands.Login),
+    "LOGIN": _login,
+    "SESSION": partial(_bare, "SESSION", commands.AskForKey()),
+    "LOGOUT": partial(_bare, "LOGOUT", commands.Logout()),
     "UNREGISTER": partial(_with_password, commands.Unregister),
     "RESUME": partial(_one_word, "RESUME", commands.Resume),
     "WHO": lambda rest: _one_word("WHO", commands.Who, rest) if rest else commands.Who(None),
     "TOP": _top,
-    "HISTORY": lambda rest: _one_word("HISTORY", commands.History, rest) if rest else commands.History(None),
+    "HISTORY": _history,
     "SET": _set,
     "HELP": _help,
     "PING": lambda _: Reply(Pong()),

@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from math import ceil
 from typing import assert_never
 
 from tictactoe_tw.core import events
 from tictactoe_tw.core.events import Event, Occasion
-from tictactoe_tw.dialects.text import wording
+from tictactoe_tw.dialects.text import lists, wording
 from tictactoe_tw.dialects.text.drawing import draw
+from tictactoe_tw.dialects.text.fields import join_command, lines, whole
 from tictactoe_tw.dialects.text.help import help_lines
 from tictactoe_tw.game.outcome import Outcome, Verdict
 from tictactoe_tw.game.refusal import Refused
-from tictactoe_tw.game.terms import Wish
 from tictactoe_tw.rules import Board
 from tictactoe_tw.rules.rule_sets import RULE_SETS
 
@@ -46,7 +45,7 @@ class Renderer:
         if isinstance(event, events.Turn):
             return _turn(event.seconds)
         if isinstance(event, events.Hold):
-            return f"HOLD {_whole(event.seconds)} - Waiting for {event.opponent} to move.\r\n".encode()
+            return f"HOLD {whole(event.seconds)} - Waiting for {event.opponent} to move.\r\n".encode()
         if isinstance(event, events.Moved):
             data = self._small_move(event) if event.board.size == 3 else self._move(event)
         elif isinstance(event, events.Position) and event.occasion is Occasion.NEW_ROUND:
@@ -74,35 +73,12 @@ class Renderer:
 
 
 @lru_cache(maxsize=256)
-def _whole(seconds: float) -> int:
-    return ceil(seconds - 1e-6)
-
-
-@lru_cache(maxsize=256)
 def _turn(seconds: float) -> bytes:
-    return b"TURN %d - Your move. Type row and column, like MOVE 2 3.\r\n" % _whole(seconds)
-
-
-def _lines(*lines: str) -> str:
-    return "\r\n".join(lines) + "\r\n"
-
-
-def _with_school(line: str, school: str) -> str:
-    return f"{line} - {school}" if school else line
-
-
-def _table(rows: list[str], if_empty: str) -> str:
-    return _lines(*(rows or [f"  {if_empty}"]), "END")
-
-
-def _join_command(wish: Wish) -> str:
-    rounds = f" rounds={wish.rounds}" if wish.rounds else ""
-    time = f" time={wish.seconds:g}" if wish.seconds else ""
-    return f"JOIN {wish.rules}{rounds}{time}{' rated=no' if wish.rated is False else ''}"
+    return b"TURN %d - Your move. Type row and column, like MOVE 2 3.\r\n" % whole(seconds)
 
 
 def _welcome(event: events.Welcome) -> str:
-    return _lines(
+    return lines(
         f"WELCOME {PROTOCOL_VERSION} {event.name} - Tic-tac-toe and Omok. Type JOIN to play, or HELP.",
         "  Moves are timed. To make one, type its row and its column, like 2 2.",
     )
@@ -111,8 +87,8 @@ def _welcome(event: events.Welcome) -> str:
 def _registered(event: events.Registered) -> str:
     made = f"USER {event.name} - Made the account {event.name}. You are logged in."
     if not event.may_be_misread:
-        return _lines(made)
-    return _lines(
+        return lines(made)
+    return lines(
         made,
         "  Its password is everything that you typed after that name, spaces included.",
         "  A name is one word. To choose another, such as Ann_Lee, first type UNREGISTER.",
@@ -122,50 +98,25 @@ def _registered(event: events.Registered) -> str:
 def _waiting(event: events.Waiting) -> str:
     terms, middle = event.terms, RULE_SETS[event.terms.rules].size // 2 + 1
     if event.tables_full:
-        lines = ["BUSY tables - Every table is taken. Stay, and you play when one is free."]
+        said = ["BUSY tables - Every table is taken. Stay, and you play when one is free."]
     else:
-        lines = [f"WAIT {terms.rules} {terms.rounds} {_whole(terms.seconds)} - Waiting for an opponent."]
+        said = [f"WAIT {terms.rules} {terms.rounds} {whole(terms.seconds)} - Waiting for an opponent."]
     seconds = "1 second" if terms.seconds == 1 else f"{terms.seconds:g} seconds"
-    lines.append(f"  You get {seconds} a move: type row and column, like {middle} {middle}.")
+    said.append(f"  You get {seconds} a move: type row and column, like {middle} {middle}.")
     if event.room:
-        lines.append(f"  Tell your friend to type JOIN room={event.room}")
+        said.append(f"  Tell your friend to type JOIN room={event.room}")
     if event.others:
-        lines.append("  To meet someone who is waiting on other terms, type LEAVE and then:")
-        lines += [f"    {_join_command(other.wish)}" for other in event.others]
+        said.append("  To meet someone who is waiting on other terms, type LEAVE and then:")
+        said += [f"    {join_command(other.wish)}" for other in event.others]
     if not event.tables_full:
-        lines.append("  Type BOT to play the computer instead.")
-    return _lines(*lines)
-
-
-def _listing(event: events.Listing) -> str:
-    rows = [f"LIVE {game.id} {game.rules} {game.x_name} {game.o_name}" for game in event.live]
-    for game in event.open:
-        terms = f"{game.terms.rules} {game.terms.rounds} {_whole(game.terms.seconds)}"
-        rows.append(f"OPEN {terms} {game.name} - {_join_command(game.wish)}")
-    return _table(rows, "Nobody is playing or waiting. Type JOIN, or BOT to play the computer.")
-
-
-def _standings(event: events.Standings) -> str:
-    rows = [f"PLAYER {event.name} {row.rules} {row.rating} {row.wins} {row.losses} {row.draws}" for row in event.rows]
-    return _table([_with_school(row, event.school) for row in rows], f"{event.name} has no rated game yet.")
-
-
-def _leaders(event: events.Leaders) -> str:
-    rows = [_with_school(f"RANK {n} {row.name} {row.rating}", row.school) for n, row in enumerate(event.rows, 1)]
-    return _table(rows, "Nobody has a rated game here yet.")
-
-
-def _past_games(event: events.PastGames) -> str:
-    rows = [f"PAST {game.id} {game.rules} {game.opponent} {game.verdict} {game.reason}" for game in event.rows]
-    return _table(rows, "No finished game yet.")
+        said.append("  Type BOT to play the computer instead.")
+    return lines(*said)
 
 
 def _game_began(event: events.GameBegan) -> str:
     terms, rules = event.terms, RULE_SETS[event.terms.rules]
     rated = "rated" if terms.rated else "unrated"
-    return (
-        f"GAME {event.id} {rules.name} {rules.size} {terms.rounds} {_whole(terms.seconds)} {rated} - {rules.goal}\r\n"
-    )
+    return f"GAME {event.id} {rules.name} {rules.size} {terms.rounds} {whole(terms.seconds)} {rated} - {rules.goal}\r\n"
 
 
 def _round_began(event: events.RoundBegan) -> str:
@@ -216,7 +167,7 @@ def _game_text(event: events.GameEvent) -> str:
         case events.GameEnded():
             return _game_ended(event)
         case events.AskAgain(seconds):
-            return f"AGAIN {_whole(seconds)} - Play another game? Type AGAIN y or AGAIN n.\r\n"
+            return f"AGAIN {whole(seconds)} - Play another game? Type AGAIN y or AGAIN n.\r\n"
         case events.Token(token):
             return f"TOKEN {token} - If you lose the connection, come back with RESUME.\r\n"
         case events.RoundShown():
@@ -224,7 +175,7 @@ def _game_text(event: events.GameEvent) -> str:
         case events.GameOver():
             return _game_over(event)
         case events.Away(seconds):
-            return f"AWAY {_whole(seconds)} - Your opponent is cut off. The game waits for them.\r\n"
+            return f"AWAY {whole(seconds)} - Your opponent is cut off. The game waits for them.\r\n"
         case events.Back():
             return "BACK - Your opponent is back.\r\n"
         case events.Paused():
@@ -253,20 +204,24 @@ def _other_text(event: events.Answer | events.LobbyEvent) -> str:
             return f"USER {name} - You are logged in as {name}.\r\n"
         case events.Registered():
             return _registered(event)
+        case events.NewKey(key):
+            return f"KEY {key.secret} - For LOGIN key=KEY. Keep it secret.\r\n"
+        case events.Notice(text):
+            return f"NOTICE - {text}\r\n"
         case events.InLobby():
             return "LOBBY - You are in the lobby. Type JOIN to play.\r\n"
         case events.Waiting():
             return _waiting(event)
         case events.Listing():
-            return _listing(event)
+            return lists.listing(event)
         case events.Standings():
-            return _standings(event)
+            return lists.standings(event)
         case events.Leaders():
-            return _leaders(event)
+            return lists.leaders(event)
         case events.PastGames():
-            return _past_games(event)
+            return lists.past_games(event)
         case events.Help(verb):
-            return _lines(*help_lines(verb), "END")
+            return lines(*help_lines(verb), "END")
         case events.Setting() | events.AskPassword():
             return ""  # The connection's own dialect acts on these.
         case _:

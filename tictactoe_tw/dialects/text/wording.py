@@ -48,6 +48,8 @@ def done(event: Done) -> str:
             return "Waiting for your opponent to answer."
         case "leave":
             return "You have left."
+        case "logout":
+            return "You are a guest again."
         case "set":
             return "Saved."
         case "unregister":
@@ -70,5 +72,11 @@ def farewell(reason: Farewell) -> str:
             return "Another connection has taken over your seat."
         case Farewell.RESTART:
             return "The server is stopping. Connect again and RESUME your game."
+        case Farewell.REVOKED:
+            return "This login was ended from elsewhere. Connect and log in again."
+        case Farewell.KICKED:
+            return "The operator has closed your connection."
+        case Farewell.BANNED:
+            return "The operator has banned you from this server."
         case _:
             assert_never(reason)

@@ -124,7 +124,7 @@ function close() {
 function lose(farewell) {
   close();
   emit("lost", farewell);
-  if (farewell === "idle") return; // The next command reopens it.
+  if (["idle", "kicked", "banned"].includes(farewell)) return; // The next command reopens it.
   // The random part keeps a restarted server from meeting all its browsers in one instant.
   retry = setTimeout(open, RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)] * (0.75 + Math.random() / 2));
 }

@@ -7,6 +7,11 @@ import { changed, state } from "./state.js";
 import { thisTab } from "./storage.js";
 
 const HEARTBEAT_MS = 3000;
+const SHUT_OUT = {
+  revoked: "You have been logged out from elsewhere.",
+  kicked: "The operator has closed your connection.",
+  banned: "The operator has banned you from this server.",
+};
 
 /** In memory only: a password never goes into web storage. */
 let credentials = null;
@@ -148,6 +153,7 @@ on({
   },
   TOKEN: ([token]) => setPlace({ name: ownName(), token }),
   LOBBY: enterLobby,
+  NOTICE: (_, text) => notify(text),
   ready() {
     state.trouble = null;
     changed();
@@ -155,7 +161,11 @@ on({
   lost(reason) {
     isConnectionLoggedIn = false;
     if (reason === "replaced") yieldSeat();
-    else if (reason !== "idle") state.trouble = reason === "full" ? "full" : "lost";
+    else if (reason in SHUT_OUT) {
+      if (reason !== "kicked") setAccount(null);
+      enterLobby();
+      notify(SHUT_OUT[reason]);
+    } else if (reason !== "idle") state.trouble = reason === "full" ? "full" : "lost";
     changed();
   },
 });

@@ -5,6 +5,9 @@ import { titleOf } from "./rules.js";
 
 const REFUSALS = {
   auth: "Wrong name or password.",
+  banned: "The operator has banned this account.",
+  closed: "Only the operator makes accounts here. You can play as a guest.",
+  muted: "The operator has muted you. You can still play.",
   ended: "Your game ended while you were away.",
   forbidden: "Black may not make a double three, a double four or six.",
   name: "Use up to 30 letters, digits, _ - or . and begin with a letter or digit. Some names are reserved.",

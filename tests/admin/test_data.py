@@ -2,7 +2,9 @@
 
 import csv
 import io
+import sqlite3
 import sys
+from contextlib import closing
 from datetime import datetime
 
 import pytest
@@ -104,3 +106,48 @@ def test_an_unclear_value_is_refused(argv, capsys):
     with pytest.raises(SystemExit):
         admin.main(argv)
     assert "like" in capsys.readouterr().err
+
+
+def test_all_accounts_as_text_for_a_spreadsheet(lessons, run):
+    lessons.member("ada", "LOGIN").say("SET school==1+1")
+    run("mute", "민준")
+    assert [(row["name"], row["school"], row["muted"]) for row in rows(run("accounts"))] == [
+        ("ada", "'=1+1", "no"),
+        ("민준", "", "yes"),
+    ]
+    assert "password" not in run("accounts")
+
+
+def test_restoring_a_backup(serve, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    server = serve()
+    server.member("before")
+    admin.main(["backup", "copy.db"])
+    server.member("after")
+    with pytest.raises(SystemExit, match="another server is running"):
+        admin.main(["restore", "copy.db"])
+    server.kill()
+    (tmp_path / "notes.txt").write_text("Dear diary,\n" * 100)
+    for wrong, cause in (
+        ("notes.txt", "not a database"),
+        ("missing.db", "not a backup"),
+        ("tictactoe.db", "not a backup"),
+    ):
+        with pytest.raises(SystemExit, match=cause):
+            admin.main(["restore", wrong])
+    assert (tmp_path / "tictactoe.db-wal").stat().st_size
+    admin.main(["restore", "copy.db"])
+    assert not (tmp_path / "tictactoe.db-wal").exists()
+    for path, names in ("tictactoe.db", ["before"]), ("tictactoe.db.before-restore-1", ["before", "after"]):
+        with closing(sqlite3.connect(path)) as db:
+            assert [name for (name,) in db.execute("SELECT name FROM accounts ORDER BY id")] == names
+    server.start().member("before", "LOGIN")
+    assert "Admin restore from" in server.log
+
+
+def test_restoring_over_a_damaged_file_or_none(tmp_path):
+    World(str(tmp_path / "copy.db")).member("ada")
+    (tmp_path / "damaged.db").write_bytes(b"ruin" * 1000)
+    for name in "damaged.db", "new.db":
+        admin.main(["restore", str(tmp_path / "copy.db"), "--db", str(tmp_path / name)])
+        World(str(tmp_path / name)).member("ada", "LOGIN")

@@ -1,0 +1,161 @@
+"""Keeping order, on the fake clock: on SQLite, and across two nodes."""
+
+import re
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from tests.support.fake import World
+from tests.support.lines import PASSWORD
+from tictactoe_tw import admin
+from tictactoe_tw.admin import players, roll_call
+
+
+@pytest.fixture(params=["one node", "a cluster"])
+def world(request, tmp_path):
+    if request.param == "a cluster":
+        return request.getfixturevalue("make_cluster")()
+    world = World(str(tmp_path / "games.db"))
+    world.location = str(tmp_path / "games.db")
+    return world
+
+
+@pytest.fixture
+def run(world, monkeypatch, capsys):
+    """The command's waiting is the server's time to read its orders."""
+    fake_time = SimpleNamespace(
+        time=world.clock.seconds, monotonic=time.monotonic, sleep=lambda _: world.pass_on_orders()
+    )
+    for module in admin, players, roll_call:
+        monkeypatch.setattr(module, "time", fake_time)
+
+    def run(*argv):
+        assert admin.main([*argv, "--db", world.location]) == 0
+        world.pass_on_orders()
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_who_is_connected_from_where_doing_what(world, run):
+    ada, guest = world.member("ada"), world.guest("192.0.2.7")
+    ada.say("JOIN")
+    assert [line.split() for line in run("who").splitlines()] == [
+        ["ada", "127.0.0.1", "waiting"],
+        [guest.name, "192.0.2.7", "idle"],
+    ]
+    assert world.query("SELECT count(*) FROM roll_answers") == [(0,)]
+
+
+def test_a_kicked_guest_cannot_come_back_by_the_token(world, run):
+    for kicked in 0, 1:
+        players = world.pair(f"omok room=r{kicked}")
+        run("kick", players[kicked].name.upper())
+        assert (players[kicked].heard(), players[1 - kicked].heard()) == (["BYE kicked"], ["AWAY 30"])
+        assert {world.guest().say(f"RESUME {players[kicked].last['TOKEN'][0]}")[0] for _ in "ab"} == {"ERR not-found"}
+
+
+def test_a_mute_holds_for_the_seat_and_the_account_until_it_ends(world, run):
+    guest, ada = world.pair("omok time=3600", world.guest(), world.member("ada"))
+    run("mute", "ada", "--hours", "0.001")
+    run("mute", guest.name)
+    assert ada.say("SAY hi") == ada.say("SET school Rude") == guest.say("SAY hi") == ["ERR muted"]
+    by_token = world.guest()
+    assert by_token.say(f"RESUME {ada.last['TOKEN'][0]}\nSAY hi")[-1] == "ERR muted"
+    assert re.fullmatch(r"ada +muted until .*\nguest-\d+ +muted until .*\n", run("bans"))
+    world.advance(3.7)
+    run("unmute", guest.name)
+    assert (by_token.say("SAY hi"), guest.say("SAY hi")[-1]) == (["CHAT ada"], f"CHAT {guest.name}")
+
+
+def test_a_ban_takes_the_connections_the_keys_the_rank_and_the_name(world, run):
+    ada, bob = world.pair("omok", world.member("ada"), world.member("bob"))
+    [key] = ada.say("SESSION")[0].split()[1:]
+    bob.say("RESIGN")
+    run("ban", "ADA")
+    assert (ada.heard()[-1], bob.heard()) == ("BYE banned", ["LOBBY"])
+    for guest in world.guest(), world.guest():
+        assert guest.say(f"LOGIN ada {PASSWORD}\nLOGIN ada a guess\nLOGIN key={key}") == [
+            "ERR banned",
+            *["ERR auth"] * 2,
+        ]
+    assert (bob.say("TOP omok"), bob.say("WHO")[0][-2:]) == (["RANK 1 bob 1490", "END"], " 1")
+    assert bob.say("WHO ada")[0].endswith(" none")
+    run("delete-account", "ada")
+    assert world.guest().say(f"REGISTER Ada {PASSWORD}\nREGISTER \u0430da {PASSWORD}") == ["ERR taken"] * 2
+    run("unban", "ada")
+    world.member("ada")
+
+
+def test_a_ban_for_some_hours_ends_by_itself(world, run):
+    world.member("ada")
+    run("ban", "ada", "--hours", "0.001")
+    world.advance(3.7)
+    world.member("ada", "LOGIN")
+    assert run("bans") == ""
+
+
+@pytest.mark.parametrize(
+    ("banned", "inside", "outside"),
+    [
+        ("192.0.2.7", "192.0.2.7", "192.0.2.8"),
+        ("192.0.2.1/24", "192.0.2.9", "192.0.3.1"),
+        ("2001:db8::1", "2001:db8::2", "2001:db9::1"),
+    ],
+)
+def test_an_address_or_a_network_is_banned(world, run, banned, inside, outside):
+    there, elsewhere = world.guest(inside), world.guest(outside)
+    run("ban", banned)
+    assert there.heard() == world.connect(inside).heard() == world.connect(inside).heard() == ["BYE banned"]
+    assert elsewhere.say("PING") == ["PONG"]
+    run("unban", banned)
+    assert world.guest(inside).say("PING") == ["PONG"]
+    assert sum(node.shared.gate.admitted for node in world.nodes) == 2
+
+
+def test_ratings_games_sanctions_and_a_live_seat_follow_a_new_name(world, run):
+    bob, rude = world.pair("omok", world.member("bob"), world.member("rude"))
+    bob.say("RESIGN\ny")
+    rude.say("y")
+    run("mute", "rude")
+    run("rename", "rude", "Polite")
+    assert (rude.heard(), rude.say("SAY hi")) == (["USER Polite"], ["ERR muted"])
+    assert (bob.say("TOP omok")[-3], bob.say("HISTORY")[0].split()[3]) == ("RANK 1 Polite 1510", "Polite")
+    assert "Polite" in world.guest().say("WATCH polite")[1]
+    assert world.guest().say(f"LOGIN rude {PASSWORD}") == ["ERR auth"]
+
+
+def test_an_announcement_reaches_everyone_and_each_action_the_log(world, run, log_lines):
+    everyone = [*world.pair(), world.guest()]
+    run("announce", "Closing", "at nine\r\nWIN line")
+    assert [client.lines() for client in everyone] == [["NOTICE - Closing at nine  WIN line"]] * 3
+    assert re.fullmatch(r"Admin announce from \S+@\S+: 'Announced: Closing at nine  WIN line'", log_lines[0])
+
+
+@pytest.mark.parametrize(
+    ("argv", "cause"),
+    [
+        *(([command, "nobody"], "No account has") for command in ("mute", "ban", "delete-account")),
+        (["rename", "nobody", "new"], "No account has"),
+        (["rename", "ada", "BOB"], "taken"),
+        (["rename", "ada", "two words"], "letters"),
+        *(([command, "guest-1"], "Nobody called") for command in ("kick", "mute")),
+        (["ban", "guest-1"], "their address"),
+        (["unban", "ada"], "not banned"),
+        (["unmute", "nobody"], "not muted"),
+        (["announce", " "], "1 to 300"),
+    ],
+    ids=str,
+)
+def test_a_mistake_is_named_and_fails(world, run, argv, cause):
+    world.member("ada"), world.member("bob")
+    with pytest.raises(SystemExit, match=cause):
+        run(*argv)
+
+
+def test_asking_who_is_there_with_no_server_says_so(tmp_path, monkeypatch):
+    World(str(tmp_path / "games.db"))
+    monkeypatch.setattr(roll_call, "PATIENCE_SECONDS", 0)
+    with pytest.raises(SystemExit, match="No server answers"):
+        admin.main(["who", "--db", str(tmp_path / "games.db")])

@@ -1,0 +1,54 @@
+"""What the operator, or another node, has every node do. Orders travel through the database."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+
+class Errand(StrEnum):
+    REVOKE = auto()
+    """Close the ``account``'s connections from before ``generation``, except the one whose guest name is ``text``."""
+    CANCEL_KEY = auto()
+    """Close the ``account``'s connections that hold the key whose hash is ``text``."""
+    KICK = auto()
+    RENAME = auto()
+    ANNOUNCE = auto()
+    ROLL_CALL = auto()
+    READ_SANCTIONS = auto()
+    LOG = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    errand: Errand
+    text: str = ""
+    account: int | None = None
+    generation: int = 0
+    id: int = 0
+
+
+class Penalty(StrEnum):
+    MUTE = auto()
+    BAN = auto()
+    BAN_NETWORK = auto()
+
+
+class Sanction(NamedTuple):
+    penalty: Penalty
+    subject: str
+    """A name's key, or a network."""
+    seconds_left: float
+
+
+@dataclass(slots=True)
+class Bulletin:
+    last_id: int
+    orders: list[Order] = field(default_factory=list)
+    sanctions: list[Sanction] | None = None
+    """None if nothing has changed."""
+
+
+class Attendee(NamedTuple):
+    name: str
+    address: str
+    doing: str

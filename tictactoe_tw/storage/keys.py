@@ -1,0 +1,47 @@
+"""Queries about the keys that keep someone logged in."""
+
+import sqlalchemy as sa
+
+from tictactoe_tw.core.orders import Errand, Order
+from tictactoe_tw.core.records import Account, Profile
+from tictactoe_tw.storage import orders
+from tictactoe_tw.storage.accounts import account_of, lock_login
+from tictactoe_tw.storage.schema import accounts, login_keys
+
+MAX_KEYS = 50
+KEY_SECONDS = 30 * 24 * 3600
+
+
+def add_key(db: sa.Connection, now: float, login: Profile, key_hash: str) -> None:
+    """Keys that never logged in make way first, so that many runs of a bot do not log its author's browser out."""
+    lock_login(db, login)
+    own = login_keys.c.account == login.account
+    best_first = sa.select(login_keys.c.hash).where(own, _is_fresh(now))
+    kept = best_first.order_by(login_keys.c.has_logged_in.desc(), login_keys.c.used_at.desc()).limit(MAX_KEYS - 1)
+    db.execute(login_keys.delete().where(own, login_keys.c.hash.not_in(kept)))
+    db.execute(login_keys.insert().values(hash=key_hash, account=login.account, used_at=now, has_logged_in=False))
+
+
+def use_key(db: sa.Connection, now: float, key_hash: str) -> Account | None:
+    """One query reads the key and the generation, so a revocation comes wholly before it or wholly after."""
+    this = (login_keys.c.hash == key_hash) & _is_fresh(now)
+    row = db.execute(sa.select(accounts).join(login_keys).where(this)).first()
+    if row is None:
+        return None
+    db.execute(login_keys.update().where(this).values(used_at=now, has_logged_in=True))
+    return account_of(row)
+
+
+def keep_keys(db: sa.Connection, now: float, key_hashes: list[str]) -> int:
+    keep = login_keys.update().where(_is_fresh(now)).values(used_at=now)
+    parts = (key_hashes[start : start + 500] for start in range(0, len(key_hashes), 500))
+    return sum(db.execute(keep.where(login_keys.c.hash.in_(part))).rowcount for part in parts)
+
+
+def cancel_key(db: sa.Connection, now: float, key_hash: str) -> None:
+    if account := db.scalar(login_keys.delete().where(login_keys.c.hash == key_hash).returning(login_keys.c.account)):
+        orders.give(db, now, Order(Errand.CANCEL_KEY, key_hash, account))
+
+
+def _is_fresh(now: float) -> sa.ColumnElement[bool]:
+    return login_keys.c.used_at > now - KEY_SECONDS
