@@ -32,23 +32,27 @@ def standings(db: sa.Connection, now: float, account: int) -> list[Standing]:
 def leaders(db: sa.Connection, now: float, rules: str, school: str | None, start: int) -> list[Leader]:
     """From the ``start``-th on. Ranks are among those listed, so a school's begin at 1."""
     listed = ratings.c.rules == rules
+    rating: sa.ColumnElement[int] = ratings.c.rating
     if school is not None:
-        listed &= ratings.c.school_key.in_(_schools_like(db, school))
+        keys = _schools_like(db, school)
+        listed &= ratings.c.school_key.in_(keys)
+        if len(keys) > 1:
+            rating += 0  # Or SQLite saves itself a small sort by reading every school's ratings in order.
     if banned := _banned(db, now):
         listed &= ratings.c.account.not_in(banned)
     # The rows that are skipped are read from the index alone.
-    best_first = ratings.c.rating.desc(), ratings.c.account.desc()
+    best_first = rating.desc(), ratings.c.account.desc()
     page = sa.select(ratings.c.account, ratings.c.rating).where(listed).order_by(*best_first)
     rows = db.execute(page.offset(start - 1).limit(PAGE + 1)).all()
     if not rows:
         return []
     names = sa.select(*accounts.c["id", "name", "school"]).where(accounts.c.id.in_([row.account for row in rows]))
     named = {row.id: row for row in db.execute(names)}
-    level_above = listed & (ratings.c.rating == rows[0].rating) & (ratings.c.account > rows[0].account)
+    level_above = listed & (rating == rows[0].rating) & (ratings.c.account > rows[0].account)
     ranks = {rows[0].rating: start - (_count(db, level_above) if start > 1 else 0)}
     return [
-        Leader(ranks.setdefault(rating, position), Profile(named[id].name, id, named[id].school, rating))
-        for position, (id, rating) in enumerate(rows, start)
+        Leader(ranks.setdefault(points, position), Profile(named[id].name, id, named[id].school, points))
+        for position, (id, points) in enumerate(rows, start)
         if id in named
     ]
 
