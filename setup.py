@@ -6,11 +6,13 @@ POSTGRES = ["psycopg[binary]>=3.2"]
 CLUSTER = [*POSTGRES, "msgspec>=0.19", "redis>=5.0"]
 TEST = [
     *CLUSTER,
+    "axe-playwright-python",
     "build",
     "hypothesis",
-    "playwright",
+    "playwright<1.63",  # Later ones may need commands that Debian's Firefox lacks.
     "pytest",
     "pytest-timeout",
+    "pytest-xdist",
     "setuptools>=77",
     "sgfmill",
     "trustme",
@@ -28,16 +30,18 @@ setup(
     # Without these two as they are, an editable install loses the plugin.
     package_dir={"": "."},
     packages=[*find_namespace_packages(include=["tictactoe_tw*"], exclude=["*.__pycache__"]), "twisted.plugins"],
-    package_data={"tictactoe_tw": ["py.typed"], "tictactoe_tw.web.static": ["*"]},
+    package_data={"tictactoe_tw": ["py.typed"], "tictactoe_tw.web.static": ["*", "*/*"]},
     install_requires=[
         "alembic>=1.16",
         "argon2-cffi>=23.1",
         "autobahn>=26.11",
         "confusable-homoglyphs>=3.3",
         "filelock>=3.12",
+        "ifaddr>=0.2",
         "prometheus-client>=0.20",
         "prompt_toolkit>=3.0.40",
         "pywin32; platform_system == 'Windows'",  # Twisted starts the bots' processes with it.
+        "segno>=1.6",
         "sqlalchemy>=2.1",
         "twisted[tls]>=26.10",
     ],

@@ -19,9 +19,7 @@ def queries(rig):
 def measure(rig, database, location):
     def show(name, times):
         p99 = sorted(times)[len(times) * 99 // 100]
-        rig.show(
-            f"{database}: {name}", median(times), "ms", f"p99 {p99:.2f} ms", at_most=20
-        )
+        rig.show(f"{database}: {name}", median(times), "ms", f"p99 {p99:.2f} ms", at_most=20)
 
     rng = Random(1)
     commands = {

@@ -33,5 +33,6 @@ def test_a_wheel_made_from_the_sdist_serves_outside_the_checkout(tmp_path, serve
     person = server.guest()
     person.ask("BOT omok easy\r\n6 6", "HOLD")
     assert person.until("MOVED")[0] == "o"
-    for file in (ROOT / "tictactoe_tw" / "web" / "static").iterdir():
-        assert server.request("GET", f"/static/{file.name}").status == 200
+    static = ROOT / "tictactoe_tw" / "web" / "static"
+    for file in static.rglob("*.*"):
+        assert server.request("GET", f"/static/{file.relative_to(static).as_posix()}").status == 200

@@ -100,6 +100,8 @@ class GameService(Service):
                 for name, factory in self._build_factories(options).items()
                 for description in options[name]
             ]
+            addresses = (port.getHost() for name, _, port in self._ports if name == "web")
+            self._access.listening_on = [each.host for each in addresses if isinstance(each, IPv4Address | IPv6Address)]
             if not getattr(options, "parent", {}).get("uid"):  # Or the files would belong to the wrong user.
                 self._store.open()
                 self._store.close()
@@ -131,7 +133,7 @@ class GameService(Service):
         self._shared = self._metrics.shared = shared
         lan_terms = Wish("tictactoe", options["json-rounds"], options["move-time"] or _LAN_JSON_SECONDS)
         proxies = Proxies(options["trusted-proxy"])
-        access = Access(options["origin"], proxies, options["open-accounts"], options["open-metrics"])
+        self._access = access = Access(options["origin"], proxies, options["open-accounts"], options["open-metrics"])
         return {
             "port": GameFactory(shared, LineProtocol, partial(TextDialect, shared.renderers, is_telnet=True)),
             "json": GameFactory(shared, LineProtocol, partial(LanJsonDialect, lan_terms)),

@@ -133,7 +133,7 @@ def test_ratings_leaderboards_and_history(stored_world):
 def test_only_games_between_two_willing_accounts_are_rated(world):
     ada, bob = world.member("ada"), world.member("bob")
     assert keywords(beat(world, ada, bob, "rated=no")) == keywords(beat(world, ada, world.guest())) == "WIN AGAIN LOBBY"
-    assert keywords(ada.say("BOT omok\nRESIGN")).endswith("LOSE AGAIN")
+    assert keywords(ada.say("BOT omok\nRESIGN")).endswith("LOSE AGAIN OFFER")
     assert world.query("SELECT count(*) FROM ratings") == [(0,)]
 
 

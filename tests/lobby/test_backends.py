@@ -63,7 +63,7 @@ def test_a_room_is_private_and_on_its_hosts_terms(either):
     assert friend.say("JOIN omok room=STRASSE")[-1] == "HOLD 90"
     assert keywords(fan.say("LIST")) == "OPEN END"
     assert fan.say(f"WATCH {host.name}") == ["ERR not-found"]
-    assert keywords(fan.say(f"WATCH {friend.last['GAME'][0].upper()}")) == "GAME PLAYERS"
+    assert keywords(fan.say(f"WATCH {friend.last['GAME'][0].upper()}")) == "GAME PLAYERS CLOCK"
     assert either.guest().say("JOIN room=strasse") == ["WAIT tictactoe 1 10"]
 
 
@@ -103,7 +103,7 @@ def test_a_spectator_follows_every_round(either):
     a.say("SAY not for the gallery")
     b.heard()
     play(a, b, X_WINS)
-    assert fan.heard()[4:] == ["MOVED x 3 3", f"PLAYERS {b.name} {a.name} 2 0 1"]
+    assert fan.heard()[8:] == ["MOVED x 3 3", f"PLAYERS {b.name} {a.name} 2 0 1", "CLOCK x 10 10"]
     b.say("RESIGN")
     assert fan.heard() == [f"OVER {a.name} resign", "LOBBY"]
 

@@ -122,7 +122,7 @@ def test_a_crowd_costs_one_drawing_and_is_served_after_the_players(world):
         world.step()
         assert o.transport.unread.startswith(b"MOVED")
         assert 0 < sum(bool(fan.transport.unread) for fan in fans) < 50
-        assert [fan.heard() for fan in fans] == [["MOVED x 2 2"]] * 99
+        assert [fan.heard() for fan in fans] == [["MOVED x 2 2", "CLOCK o 60 60"]] * 99
     assert draw.call_count == 1
 
 

@@ -3,12 +3,16 @@
 import re
 import socket
 from contextlib import suppress
-from threading import Thread
+from threading import Event, Thread
 
 from playwright.sync_api import expect
 
 from tests.support.lines import PASSWORD
 from tests.support.real import HOST
+
+LAN_HOST = "lan.test"
+"""The browser maps it to loopback, yet treats it as it does a LAN address: as an insecure context."""
+PHONE = {"viewport": {"width": 375, "height": 553}, "has_touch": True}
 
 
 class Tab:
@@ -65,41 +69,88 @@ class Tab:
                 opponent.send(f"MOVE {row} {column}")
             assert opponent.until("MOVED")[1:] == [str(row), str(column)]
 
-    def log_in(self, name, button="Log in", password=PASSWORD):
+    def another(self, url=None):
+        """A new tab of the same browser."""
+        page = self.page.context.new_page()
+        page.goto(url or self.page.url.partition("#")[0])
+        return Tab(page)
+
+    def invite(self, rules, **terms):
+        self.choose(rules, **terms)
+        self.press("Invite a friend")
+        self.shows("Waiting for your friend")
+        link = self.page.get_by_label("Send this link")
+        expect(link).to_have_value(re.compile("room"))
+        return link.input_value()
+
+    def say(self, text):
+        self.page.get_by_label("Message").fill(text)
+        self.press("Send")
+
+    def resign(self):
+        self.press("Resign")
+        self.press("Yes, resign")
+
+    def double_tap(self, control):
+        control.click(trial=True)
+        box = control.bounding_box()
+        for _ in range(2):
+            self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            self.page.evaluate("new Promise((resolve) => setTimeout(resolve, 80))")
+
+    def log_out(self, name):
+        self.press(name)
+        self.press("Log out")
+        expect(self.button("Log in")).to_be_visible()
+
+    def log_in(self, name, button="Log in", password=PASSWORD, is_shared=False):
         dialog = self.page.get_by_role("dialog")
         if not dialog.is_visible():
             self.press("Log in")
         dialog.get_by_label("Name").fill(name)
         dialog.get_by_label("Password").fill(password)
+        dialog.get_by_label("Shared computer").set_checked(is_shared)
         dialog.get_by_role("button", name=button).click()
 
-    def register(self, name):
-        self.log_in(name, "Register")
+    def register(self, name, is_shared=False):
+        self.log_in(name, "Register", is_shared=is_shared)
         expect(self.button(name)).to_be_visible()
 
 
 class Relay:
-    """A way to the web port that can go silent, as a phone's network does, without closing anything."""
+    """A way to the web port that can stall, as a phone's network does, without closing or losing anything."""
 
     def __init__(self, target):
         self._listener = socket.create_server((HOST, 0))
-        self.web = self._listener.getsockname()[1]
-        self._sockets, self._silenced = [], []
+        self.url = f"http://{HOST}:{self._listener.getsockname()[1]}/"
+        self._sockets = []
+        self._flows = Event()
+        self._flows.set()
         Thread(target=self._accept, args=[target], daemon=True).start()
 
-    def go_silent(self):
-        self._silenced = list(self._sockets)
+    def stall(self):
+        self._flows.clear()
+
+    def resume(self):
+        self._flows.set()
+
+    def cut(self):
+        """Every open connection ends, and what was held up is lost."""
+        sockets, self._sockets = self._sockets, []
+        for each in sockets:
+            _close(each)
 
     def close(self):
-        for each in self._listener, *self._sockets:
-            with suppress(OSError):
-                each.shutdown(socket.SHUT_RDWR)
-            each.close()
+        _close(self._listener)
+        self.cut()
+        self.resume()
 
     def _accept(self, target):
         with suppress(OSError):
             while True:
-                ends = [self._listener.accept()[0], socket.create_connection((HOST, target))]
+                near = self._listener.accept()[0]
+                self._flows.wait()
+                ends = [near, socket.create_connection((HOST, target))]
                 self._sockets += ends
                 for direction in ends, ends[::-1]:
                     Thread(target=self._carry, args=direction, daemon=True).start()
@@ -107,7 +158,14 @@ class Relay:
     def _carry(self, source, sink):
         with suppress(OSError):
             while data := source.recv(65536):
-                if source not in self._silenced:
-                    sink.sendall(data)
-            if source not in self._silenced:
-                sink.shutdown(socket.SHUT_WR)
+                self._flows.wait()
+                sink.sendall(data)
+        self._flows.wait()
+        with suppress(OSError):
+            sink.shutdown(socket.SHUT_WR)
+
+
+def _close(each):
+    with suppress(OSError):
+        each.shutdown(socket.SHUT_RDWR)
+    each.close()

@@ -126,7 +126,7 @@ def test_a_rematch_swaps_marks_and_no_old_timer_ends_it(world, finished):
     first_game = x.last["GAME"][0]
     world.advance(29)
     assert x.say("AGAIN y") == ["OK again"]
-    assert keywords(o.say("yes")) == "GAME START TURN"
+    assert keywords(o.say("yes")) == "OFFER GAME START TURN"
     assert o.last["GAME"][0] != first_game
     world.advance(10 - MOMENT)
     assert o.heard() == []
@@ -137,7 +137,7 @@ def test_a_rematch_swaps_marks_and_no_old_timer_ends_it(world, finished):
 def test_one_player_voting_twice_is_not_two_votes(finished):
     x, o = finished
     assert x.say("y") == x.say("y") == ["OK again"]
-    assert o.heard() == []
+    assert o.heard() == ["OFFER again"]
 
 
 def test_two_votes_in_one_instant_start_one_game(finished):
@@ -145,7 +145,7 @@ def test_two_votes_in_one_instant_start_one_game(finished):
     for client in x, o, x, o:
         client.feed(b"AGAIN y\n")
     assert keywords(x.heard()) == "OK GAME START HOLD ERR"
-    assert keywords(o.heard()) == "GAME START TURN ERR"
+    assert keywords(o.heard()) == "OFFER GAME START TURN ERR"
 
 
 @pytest.mark.parametrize(
@@ -265,7 +265,7 @@ def test_board_settings(world):
     assert o.read("BOARD")[:2] == ["      1   2   3", "  1  [x]|   |   "]
     fan = world.guest()
     fan.say("SET board off")
-    assert fan.say(f"WATCH {x.name}")[-1] == "BOARD x../.../... 1 1"
+    assert fan.say(f"WATCH {x.name}")[-2] == "BOARD x../.../... 1 1"
     assert play(o, x, X_WINS[1:])[1][1] == "BOARD xoo/.x./..x 3 3 1 1 3 3"
 
 

@@ -4,7 +4,9 @@ import http.client
 import json
 from contextlib import suppress
 from random import Random
+from unittest.mock import Mock
 from urllib.parse import quote
+from xml.etree import ElementTree
 
 import pytest
 from sgfmill import sgf_grammar
@@ -19,6 +21,7 @@ from tictactoe_tw.game.game import Game
 from tictactoe_tw.game.terms import Terms
 from tictactoe_tw.rules import Board
 from tictactoe_tw.web.game_formats import as_document, as_sgf
+from tictactoe_tw.web.invitations import lan_address
 
 
 def websocket(server, path, **options):
@@ -262,3 +265,23 @@ def test_a_long_game_is_served_without_being_played_again(monkeypatch):
     monkeypatch.delattr(Board, "play")
     assert as_document(record)["rounds"][2]["line"] == game.board.winning_line
     assert as_sgf(record).count(";") == len(game.moves)
+
+
+def test_a_qr_code_is_made_only_for_a_link_of_bounded_length(serve):
+    server = serve()
+    response = server.request("GET", "/page/qr?link=http://192.0.2.7:3380/%23/room/%3Cb%3E")
+    assert response.headers["Content-Type"] == "image/svg+xml"
+    assert [node.tag.partition("}")[2] for node in ElementTree.fromstring(response.text).iter()] == [
+        "svg",
+        "path",
+        "path",
+    ]
+    assert server.request("GET", f"/page/qr?link={'a' * 401}").status == 422
+
+
+def test_the_lan_address_is_one_that_the_web_port_listens_on(monkeypatch):
+    found = [Mock(ip=ip, is_IPv4=True) for ip in ("127.0.0.1", "172.17.0.1", "169.254.1.1", "192.168.1.7")]
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: [Mock(ips=found)])
+    assert lan_address(["127.0.0.1", "::1"]) is None
+    assert lan_address(["127.0.0.1", "10.0.0.3"]) == "10.0.0.3"
+    assert lan_address(["0.0.0.0"]) == "192.168.1.7"

@@ -87,6 +87,8 @@ class Connection:
         for line in map(Line.parse, finished):
             if line.keyword == "PONG" and self._own_pings:
                 self._own_pings -= 1
+            elif line.keyword == "PROBE":
+                self.send("")
             else:
                 self._lines.append(line)
 

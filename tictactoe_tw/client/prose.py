@@ -2,7 +2,7 @@
 
 from tictactoe_tw.client.protocol import COLOR, Line
 
-_UNSHOWN = ("TOKEN", "END")
+_UNSHOWN = ("TOKEN", "END", "CLOCK")
 _TEMPLATES = {
     "GAME": "Game {0}: {1}, {5}.\n{prose} Rounds: {3}. Seconds a move: {4}.",
     "MOVED": "{0} plays {1} {2}.",

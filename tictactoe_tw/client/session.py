@@ -5,6 +5,7 @@ connection: the settings, a key to log in with, and the one command that restore
 """
 
 import ssl
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, auto
@@ -62,7 +63,8 @@ class Session:
         self._is_logged_in = False
         self._key: str | None = None
         self._way_back: str | None = None
-        self._game_id = ""
+        self._game_id = self._finished_game_id = ""
+        self._chat: deque[tuple[str, str]] = deque(maxlen=100)
         self._awaits_result = False
         try:
             self._connect()
@@ -149,7 +151,7 @@ class Session:
             self._is_logged_in, self._key = False, None
         elif verb in ("login", "register") or (verb, key) == ("set", "password"):
             self._is_logged_in, self._key = True, None  # Any key so far is another account's, or cancelled.
-        elif verb == "set" and key not in ("school", "email", "history"):
+        elif verb == "set" and key not in ("school", "email", "history", "reconnects"):
             self._settings[key] = command
         elif (verb in ("join", "bot") and self.status is Status.WAITING) or (verb == "resume" and self._awaits_result):
             self._way_back = command
@@ -175,15 +177,20 @@ class Session:
             case "LOBBY", _:
                 self._way_back = None
             case "START", _:
-                self._awaits_result = True
+                self._awaits_result = self._game_id != self._finished_game_id
+            case "CHAT" | "RECALL", name:
+                if line.keyword == "RECALL" and (name, line.prose) in self._chat:
+                    return
+                self._chat.append((name, line.prose))
+                line = line._replace(keyword="CHAT")
             case "MOVED", _ if self.status is Status.MY_TURN:
                 self.status, self.deadline = Status.THEIR_TURN, None
             case "OK", "again":
                 self.status = Status.WAITING
             case keyword, _ if keyword in RESULTS:
-                if not self._awaits_result and self.status is Status.OFFLINE:
+                if not self._awaits_result and self.status in (Status.OFFLINE, Status.THEIR_TURN):
                     return  # Coming back after a game tells its result a second time.
-                self._awaits_result = False
+                self._awaits_result, self._finished_game_id = False, self._game_id
         if line.keyword in _STATUS_AFTER:
             self.status = _STATUS_AFTER[line.keyword]
             is_timed = line.keyword in _WITH_COUNTDOWN and line.field(0).isdecimal()
@@ -194,7 +201,8 @@ class Session:
         self._connection = Connection(self._address, self._tls)
         try:
             self.name = self._greeting().field(1)
-            self._exchange("", hidden=("",))  # The rest of the greeting is advice for people on telnet.
+            # The rest of the greeting is advice for people on telnet, and release 1.0 lacks the setting.
+            self._exchange("SET reconnects on", hidden=("", "OK", "ERR"))
             if self.status is Status.OFFLINE:
                 self._restore()
         except ClientError:

@@ -67,7 +67,7 @@ class SharedDirectory:
         return links
 
     def _link(self, occupant: Occupant, table: str, seat: int | None, view: View, takes_over: bool) -> Link:
-        visitor = Visitor(self._hall.new_id(), occupant.kind, occupant.profile)
+        visitor = Visitor.of(self._hall.new_id(), occupant)
         return Link(self._links, occupant, Attach(visitor, table, seat, takes_over), view)
 
     async def _look_up(self, links: list[Link]) -> None:

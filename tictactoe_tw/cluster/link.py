@@ -122,7 +122,8 @@ class Link:
 
     def vacate(self, departure: Departure) -> None:
         if isinstance(self.state, Knocking | Attached | Asking):
-            self.state.conversation.say(messages.Vacate(departure))
+            pulse = self._player.pulse
+            self.state.conversation.say(messages.Vacate(departure, pulse.silence() if pulse else 0))
         self._become(Vacated())
 
     def _ask(self, conversation: Conversation, question: Message, answered: Deferred[None] | None = None) -> None:
@@ -207,7 +208,9 @@ class Link:
 
     def receive(self, message: Message | Unknown) -> None:
         state = self.state
-        if isinstance(message, events.TableEvent):
+        if isinstance(message, events.Probe) and self._player.pulse:
+            self._player.pulse.probe(self._reached)
+        elif isinstance(message, events.TableEvent):
             self._pass_on(message)
         elif isinstance(message, messages.Accept) and isinstance(state, Knocking):
             self._request = replace(self._request, takes_over=False)
@@ -226,6 +229,10 @@ class Link:
             if state.release:
                 self._end(state.release.declined)
             self._player.catch_up()
+
+    def _reached(self, silence: float) -> None:
+        if isinstance(self.state, Attached | Asking):
+            self.state.conversation.say(messages.Reached(silence))
 
     def _pass_on(self, event: events.Event) -> None:
         view = self._view

@@ -10,7 +10,7 @@ from tictactoe_tw.core.commands import TableCommand
 from tictactoe_tw.core.events import TableEvent
 from tictactoe_tw.core.kind import Kind
 from tictactoe_tw.core.records import Profile
-from tictactoe_tw.table.occupant import Departure
+from tictactoe_tw.table.occupant import Departure, Occupant
 
 # From the player's home
 
@@ -21,6 +21,11 @@ class Visitor:
     """Tells the owner that two conversations are with the same connection."""
     kind: Kind
     profile: Profile
+    has_pulse: bool = False
+
+    @classmethod
+    def of(cls, link: str, occupant: Occupant) -> "Visitor":
+        return cls(link, occupant.kind, occupant.profile, occupant.pulse is not None)
 
 
 @dataclass(slots=True)
@@ -51,8 +56,16 @@ class WithdrawVote:
 
 
 @dataclass(slots=True)
+class Reached:
+    """The player has answered a ``Probe``, after so long a silence."""
+
+    silence: float
+
+
+@dataclass(slots=True)
 class Vacate:
     departure: Departure
+    silence: float = 0
 
 
 # From the table's owner
@@ -96,5 +109,5 @@ class Drop:
 
 Opening = Attach | Pair
 LastWord = Vacate | Reject | Drop
-Control = Opening | LastWord | Confirm | WithdrawVote | Accept | Answered | Release
+Control = Opening | LastWord | Confirm | Reached | WithdrawVote | Accept | Answered | Release
 Message = Control | TableCommand | TableEvent

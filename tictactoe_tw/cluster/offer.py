@@ -18,7 +18,7 @@ from tictactoe_tw.table.occupant import Activity, Departure
 def make_offer(hall: Hall, links: Links, matchmaker: Matchmaker, joiner: InQueue, host: Ticket) -> None:
     """The offer lives on as its conversation's end."""
     if links.relay.is_listening and hall.clock.seconds() >= joiner.next_offer_at:
-        Offer(links, matchmaker, joiner, host, Visitor(hall.new_id(), joiner.player.kind, joiner.player.profile))
+        Offer(links, matchmaker, joiner, host, Visitor.of(hall.new_id(), joiner.player))
 
 
 class Offer:

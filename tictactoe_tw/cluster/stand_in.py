@@ -1,6 +1,8 @@
 """A player who is connected to another node. To the table this is an occupant like any other."""
 
+from collections.abc import Callable
 from enum import Enum, auto
+from math import inf
 
 from tictactoe_tw.cluster import messages
 from tictactoe_tw.cluster.codec import Unknown
@@ -9,7 +11,7 @@ from tictactoe_tw.cluster.messages import Message, Obstacle
 from tictactoe_tw.core import events
 from tictactoe_tw.core.commands import Reply, TableCommand
 from tictactoe_tw.game.refusal import Refused
-from tictactoe_tw.table.occupant import Departure, Occupant
+from tictactoe_tw.table.occupant import Departure, Occupant, Peer
 from tictactoe_tw.table.seat import Seat
 
 
@@ -19,12 +21,40 @@ class Stage(Enum):
     ACCEPTED = auto()
 
 
+class RelayedPulse:
+    """A ``Pulse`` that the player's home takes."""
+
+    def __init__(self, peer: Peer) -> None:
+        self.last_silence: float | None = None
+        """Told by the home as the player goes."""
+        self._peer = peer
+        self._waiting_for_answer: list[Callable[[float], None]] = []
+
+    def heard(self, silence: float = 0) -> None:
+        callbacks, self._waiting_for_answer = self._waiting_for_answer, []
+        for reached in callbacks:
+            reached(silence)
+
+    def silence(self) -> float:
+        """Untold, the doubt is the player's benefit while a probe is out."""
+        if self.last_silence is not None:
+            return self.last_silence
+        return inf if self._waiting_for_answer else 0
+
+    def probe(self, reached: Callable[[float], None]) -> None:
+        self._waiting_for_answer.append(reached)
+        self._peer.send(events.Probe())
+
+
 class StandIn(Occupant):
     """Is its own peer. It outlives its place until the home lets go, to answer a command that was on its way."""
+
+    pulse: RelayedPulse | None
 
     def __init__(self, relay: Relay, node: str, id: str, opening: messages.Opening) -> None:
         super().__init__(self, opening.visitor.profile, opening.visitor.kind)
         self.link = opening.visitor.link
+        self.pulse = RelayedPulse(self) if opening.visitor.has_pulse else None
         self.conversation = Conversation(relay, node, id, self)
         self.conversation.is_answered = True
         self._clock = relay.clock
@@ -39,7 +69,12 @@ class StandIn(Occupant):
     def receive(self, message: Message | Unknown) -> None:
         if isinstance(message, messages.Confirm):
             self._if_broken = Departure.STRANDED
+        elif isinstance(message, messages.Reached):
+            if self.pulse:
+                self.pulse.heard(message.silence)
         elif isinstance(message, messages.Vacate):
+            if self.pulse:
+                self.pulse.last_silence = message.silence
             self.disconnect(message.departure)
         else:
             if isinstance(message, TableCommand):

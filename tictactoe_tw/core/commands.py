@@ -67,6 +67,7 @@ class Register:
 @dataclass(slots=True)
 class Login:
     credentials: Credentials
+    takes_seat: bool = True
 
 
 @dataclass(slots=True)
@@ -106,6 +107,11 @@ class Stay:
 
 
 @dataclass(slots=True)
+class Reconnects:
+    on: bool
+
+
+@dataclass(slots=True)
 class Who:
     name: str | None
 
@@ -139,5 +145,5 @@ TableCommand = Move | Resign | Again | Say | ShowBoard | Quit
 """For the table to answer, when the player sits at one."""
 AccountCommand = Register | Login | Logout | AskForKey | Unregister | ChangeAccount | HearChat | HideHistory
 RecordCommand = Who | Top | History
-LobbyCommand = Join | Leave | ListGames | Watch | Resume | Stay | AccountCommand | RecordCommand
+LobbyCommand = Join | Leave | ListGames | Watch | Resume | Stay | Reconnects | AccountCommand | RecordCommand
 Command = TableCommand | LobbyCommand | Reply | EndOfInput

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Literal
 
-from tictactoe_tw.core.records import Ending, Key, Leader, PastGame, Profile, Standing
+from tictactoe_tw.core.records import Account, Ending, Key, Leader, PastGame, Profile, Standing
 from tictactoe_tw.game.actions import Moved as Moved
 from tictactoe_tw.game.outcome import Reason, Verdict
 from tictactoe_tw.game.refusal import Refused
@@ -41,6 +41,13 @@ class Registered:
 @dataclass(slots=True)
 class NewKey:
     key: Key
+
+
+@dataclass(slots=True)
+class Elsewhere:
+    """The account has this game going, and the login has left its seat alone."""
+
+    game: str
 
 
 @dataclass(slots=True)
@@ -140,6 +147,8 @@ class Standings:
     name: str
     school: str
     rows: list[Standing]
+    own: Account | None = None
+    """For its owner, who is also told its settings."""
 
 
 @dataclass(slots=True)
@@ -263,15 +272,49 @@ class Chat:
     text: str
 
 
+@dataclass(slots=True)
+class Recalled:
+    """Chat that was sent before, for someone who has come back."""
+
+    name: str
+    text: str
+
+
+@dataclass(slots=True)
+class RematchOffered:
+    pass
+
+
+@dataclass(slots=True)
+class Clocks:
+    mark: str | None
+    """Whose is running."""
+    x_seconds: float
+    o_seconds: float
+
+
+@dataclass(slots=True)
+class Absent:
+    """A spectator's view of ``Away``."""
+
+    name: str
+    seconds: float
+
+
+@dataclass(slots=True)
+class Probe:
+    """Asks for any line in return."""
+
+
 GameEvent = (
     GameBegan | RoundBegan | RoundEnded | GameEnded | AskAgain | Token | RoundShown | GameOver | Away | Back | Paused
-    | Chat
+    | Chat | Recalled | RematchOffered | Clocks | Absent | Probe
 )  # fmt: skip
 Answer = Done | Refused | Bye
 TableEvent = Moved | Turn | Hold | Position | GameEvent | Answer
 """All that a table can say, and so all that travels between nodes."""
 LobbyEvent = (
     Welcome | ServerFull | LoggedIn | Registered | Pong | Help | AskPassword | Setting | InLobby | Waiting | Listing
-    | NewKey | Notice | Standings | Leaders | PastGames
+    | NewKey | Elsewhere | Notice | Standings | Leaders | PastGames
 )  # fmt: skip
 Event = TableEvent | LobbyEvent

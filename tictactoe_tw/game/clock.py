@@ -12,8 +12,13 @@ class Clock:
     """Seconds for each move."""
     left: float
 
+    @property
+    def spent(self) -> float:
+        """On this turn."""
+        return self.allowance - self.left
+
     def after(self, seconds: float) -> Clock:
-        return Clock(self.allowance, max(self.left - seconds, 0))
+        return Clock(self.allowance, min(max(self.left - seconds, 0), self.allowance))
 
     def renewed(self) -> Clock:
         return self if self.left == self.allowance else full_clock(self.allowance)

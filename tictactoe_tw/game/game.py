@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cache
+from math import inf
 from random import Random
 from typing import assert_never
 
@@ -89,9 +90,9 @@ class Game:
         """The game once the mover has thought for that long."""
         return replace(self, clock=self.clock.after(seconds))
 
-    def with_time_given_back(self) -> Game:
-        """For a mover whose thinking the server has interrupted."""
-        return replace(self, clock=self.clock.renewed())
+    def with_time_given_back(self, seconds: float = inf) -> Game:
+        """For a mover who was cut off. It never comes to more than they had."""
+        return self.after(-seconds)
 
     def rematch(self, id: str) -> Game:
         return Game.begin(id, self.terms, 1 - self.opener)

@@ -80,7 +80,7 @@ class Hall:
         table = Table(self, record, [Away(Cause.UNAWARE, pairing.wait) for _ in entrants])
         self.directory.add(table)
         for seat, entrant, token in zip(table.seats, entrants, tokens, strict=True):
-            seat.untold_token = token
+            seat.untold_token, seat.is_unaware = token, True
             if entrant.occupant:
                 seat.take(entrant.occupant)
         table.open(record)

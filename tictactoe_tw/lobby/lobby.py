@@ -18,6 +18,7 @@ from tictactoe_tw.lobby.hall import Hall
 from tictactoe_tw.lobby.matchmaker import InQueue, Matchmaker, require_free_to_join
 from tictactoe_tw.lobby.player import Player
 from tictactoe_tw.lobby.presence import Presence
+from tictactoe_tw.lobby.pulse import LocalPulse
 from tictactoe_tw.lobby.queue import QueueBackend
 from tictactoe_tw.lobby.record_commands import RecordCommands
 from tictactoe_tw.lobby.warden import Warden
@@ -77,10 +78,16 @@ class Lobby:
             case commands.Stay(on):
                 player.stays = on
                 player.peer.send(events.Done("set"))
+            case commands.Reconnects(on):
+                player.require(Activity.IDLE)
+                if player.pulse:
+                    player.pulse.close()
+                player.pulse = LocalPulse(self._hall.awake_time, player) if on else None
+                player.peer.send(events.Done("set"))
             case _ if isinstance(command, commands.AccountCommand):
                 player.peer.send(await self._account_commands.answer(player, command))
                 if isinstance(command, commands.Login):
-                    await self._reclaim_seat(player)
+                    await self._reclaim_seat(player, command.takes_seat)
             case _ if isinstance(command, commands.RecordCommand):
                 player.peer.send(await self._record_commands.answer(player, command))
             case _:
@@ -100,6 +107,8 @@ class Lobby:
                 raise Revoked
             player.profile = profile
         await self.matchmaker.join(player, wish, bot_level)
+        if player.pulse:
+            player.pulse.watch()
 
     async def _leave(self, player: Player) -> None:
         if player.place:
@@ -130,8 +139,10 @@ class Lobby:
         else:
             raise Refused("not-found", "No game has that token. Type JOIN to start a new one.")
 
-    async def _reclaim_seat(self, player: Player) -> None:
+    async def _reclaim_seat(self, player: Player, takes_seat: bool) -> None:
         """Give a player who has just logged in their account's game, if it has one going."""
         for spot in await self._directory.seats_of(player.profile.account or 0):
-            if spot.is_live and not (player.place or player.is_gone):
+            if spot.is_live and not takes_seat:
+                player.peer.send(events.Elsewhere(spot.game))
+            elif spot.is_live and not (player.place or player.is_gone):
                 await self._directory.lead(player, spot)

@@ -13,6 +13,7 @@ from tictactoe_tw.core.events import Farewell
 from tictactoe_tw.core.kind import Kind
 from tictactoe_tw.core.records import Key, Profile, Revoked
 from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.lobby.pulse import LocalPulse
 from tictactoe_tw.table.occupant import Departure, Occupant, Peer
 
 log = Logger()
@@ -34,6 +35,7 @@ class Player(Occupant):
     """
 
     __slots__ = ("_attendant", "address", "guest_name", "key", "stays")
+    pulse: LocalPulse | None
 
     def __init__(self, attendant: Attendant, peer: Peer, guest_name: str, kind: Kind, address: str | None) -> None:
         """``address`` is what limits are counted against."""
@@ -83,4 +85,7 @@ class Player(Occupant):
 
     def _went(self) -> None:
         self._attendant.forget(self)
+        if self.pulse:
+            self.pulse.close()
+            self.pulse = None
         super()._went()

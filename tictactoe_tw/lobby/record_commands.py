@@ -20,7 +20,8 @@ class RecordCommands:
         match command:
             case commands.Who(name):
                 account = await self._find(player, name)
-                return events.Standings(account.name, account.school, await self._records.standings(account.id))
+                own = account if account.id == player.profile.account else None
+                return events.Standings(account.name, account.school, await self._records.standings(account.id), own)
             case commands.Top(rules, school, start):
                 rules = rules or self._default_rules
                 return events.Leaders(await self._records.leaders(rules, school, start), rules, school, start)

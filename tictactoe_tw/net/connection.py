@@ -32,7 +32,7 @@ CLOSE_SECONDS = 5
 LAST_ANSWERS_SECONDS = 15
 _TRANSPORT_BUFFER = 64 * 1024
 """What a Twisted transport holds before it pauses its producer."""
-_NOTED = frozenset([events.InLobby, Refused, events.Bye, events.Chat])
+_NOTED = frozenset([events.InLobby, Refused, events.Bye, events.Chat, events.Recalled])
 
 
 @dataclass
@@ -112,6 +112,8 @@ class Connection:
         is_open = self.charge(1)
         self._active_at = self._charged_at
         player = self._player
+        if player and player.pulse:
+            player.pulse.heard()
         if is_open and player and (command := self._dialect.decode(message, bool(player.backlog or not player.place))):
             player.handle(command)
 

@@ -6,6 +6,7 @@ import sqlalchemy as sa
 
 from tictactoe_tw.core.kind import Kind
 from tictactoe_tw.core.records import PAGE, Ending, FinishedGame, PastGame, Profile, Rating, SeatRecord, TableRecord
+from tictactoe_tw.core.text import fold
 from tictactoe_tw.game.game import Game
 from tictactoe_tw.game.outcome import Outcome, Reason
 from tictactoe_tw.game.refusal import Refused
@@ -83,6 +84,15 @@ def finished_game(db: sa.Connection, id: str) -> FinishedGame | None:
         return None
     names, times = (row.a_name, row.b_name), (row.started_at, row.ended_at)
     return FinishedGame(row.id, row.rules, row.rounds, names, row.opener, row.moves, outcome_of(row), *times)
+
+
+def last_game_in(db: sa.Connection, room: str) -> str | None:
+    """The id of the room's live game, or else of the last one that had a result."""
+    key, voids = fold(room), [reason.value for reason in Reason if reason.is_void]
+    live = sa.select(sa.func.max(tables.c.game)).where(tables.c.room_key == key, tables.c.reason.is_(None))
+    played = sa.select(games.c.id).where(games.c.room_key == key, games.c.reason.not_in(voids))
+    id: str | None = db.scalar(live) or db.scalar(played.order_by(games.c.ended_at.desc()).limit(1))
+    return id
 
 
 def history(db: sa.Connection, account: int, before: str | None) -> list[PastGame]:

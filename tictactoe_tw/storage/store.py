@@ -137,6 +137,7 @@ class Store:
     leaders_and_newcomers = _dated_method(rankings.leaders_and_newcomers)
     history = _method(games.history)
     finished_game = _method(games.finished_game)
+    last_game_in = _method(games.last_game_in)
     recent_ending = _dated_method(games.recent_ending)
     interrupted_app_game = _dated_method(games.interrupted_app_game)
 

@@ -8,6 +8,9 @@ from tictactoe_tw.game.outcome import Reason
 from tictactoe_tw.table.occupant import Departure
 from tictactoe_tw.table.seat import Away, Cause, Left, Present, Seat
 
+_NOTABLE_SILENCE = 3
+"""Whoever has a pulse sends something more often than this."""
+
 
 def absence_after(departure: Departure, grace: float, restart_grace: float) -> Away:
     match departure:
@@ -21,6 +24,11 @@ def absence_after(departure: Departure, grace: float, restart_grace: float) -> A
             return Away(Cause.SERVER, 0)
         case _:
             assert_never(departure)
+
+
+def unnoticed(silence: float, grace: float, has_flag_fallen: bool) -> float:
+    """How much of a mover's silence was an absence. While they have time left, it counts only if that helps them."""
+    return min(silence, grace) if has_flag_fallen or _NOTABLE_SILENCE < silence < grace else 0
 
 
 def seconds_to_return(seat: Seat) -> float:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from tictactoe_tw.core import events
 from tictactoe_tw.core.commands import ShowBoard, TableCommand
 from tictactoe_tw.core.events import Occasion
@@ -10,15 +12,19 @@ from tictactoe_tw.game.actions import RoundOver
 from tictactoe_tw.game.game import Game
 from tictactoe_tw.game.outcome import Outcome, verdict_for
 from tictactoe_tw.table.occupant import Activity, Departure, Occupant
-from tictactoe_tw.table.seat import Seat, SeatedTable
+from tictactoe_tw.table.seat import Away, Seat, SeatedTable
+from tictactoe_tw.table.talk import Talk
+
+_turn = lru_cache(maxsize=256)(events.Turn)  # Most turns are alike, and making one is dearer than finding it.
 
 
 class Audience:
-    __slots__ = ("seats", "spectators")
+    __slots__ = ("_talk", "seats", "spectators")
 
     def __init__(self, seats: tuple[Seat, ...]) -> None:
         self.seats = seats
         self.spectators: dict[Occupant, None] = {}
+        self._talk: Talk | None = None
 
     def tell_everyone(self, event: events.Event) -> None:
         """All get the same object, one after another, so that a dialect encodes it once."""
@@ -32,10 +38,33 @@ class Audience:
         for seat in self.seats:
             seat.send(event)
 
+    def say(self, chat: events.Chat) -> None:
+        self._talk = self._talk or Talk()
+        self._talk.say(chat, self.seats)
+
+    def turn_began(self, game: Game, mover: Seat, other: Seat) -> None:
+        seconds = game.clock.left
+        mover.send(_turn(seconds))
+        other.send(events.Hold(seconds, mover.profile.name))
+        if self.spectators:
+            self.show_clocks(game, is_running=True)
+
+    def show_clocks(self, game: Game, is_running: bool, elapsed: float = 0, to: Occupant | None = None) -> None:
+        """To one spectator, or to all. ``elapsed`` has yet to be taken off whichever time is running."""
+        mark, clock = game.board.turn, game.clock.after(elapsed) if is_running else game.clock
+        seconds = dict.fromkeys("xo", clock.allowance) | {mark: clock.left}
+        news: list[events.Event] = [events.Clocks(mark if is_running else None, *seconds.values())]
+        for seat in self.seats:
+            if isinstance(seat.state, Away):
+                news.append(events.Absent(seat.profile.name, seat.state.seconds_left - elapsed))
+        for spectator in [to] if to else self.spectators:
+            for event in news:
+                spectator.peer.send(event)
+
     def game_began(self, game: Game) -> None:
         for seat in self.seats:
-            if seat.untold_token:
-                _tell_token(seat)
+            if seat.is_unaware:
+                _tell_of_table(seat)
         self.tell_everyone(events.GameBegan(game.id, game.terms))
         self.round_began(game)
 
@@ -59,10 +88,13 @@ class Audience:
                 spectator.release()
 
     def show_player(self, seat: Seat, game: Game) -> None:
-        _tell_token(seat)
+        if seat.is_unaware:
+            _tell_of_table(seat)
         seat.send(events.GameBegan(game.id, game.terms))
         seat.send(self._round_from(seat, game))
         seat.send(events.Position(game.board, Occasion.ARRIVAL))
+        if self._talk:
+            self._talk.catch_up(seat)
 
     def add_spectator(self, table: SeatedTable, spectator: Occupant) -> None:
         game, send = table.game, spectator.peer.send
@@ -120,10 +152,15 @@ class Watching:
         del self._audience.spectators[self._spectator]
 
 
-def _tell_token(seat: Seat) -> None:
-    if seat.untold_token and seat.occupant:
-        seat.send(events.Token(seat.untold_token))
-        seat.untold_token = None
+def _tell_of_table(seat: Seat) -> None:
+    if occupant := seat.occupant:
+        if seat.untold_token:
+            seat.send(events.Token(seat.untold_token))
+            seat.untold_token = None
+        if occupant.pulse:
+            occupant.pulse.probe(lambda _: seat.confirm())
+        else:
+            seat.confirm()
 
 
 def round_ending(result: RoundOver, rounds: int, seat: int) -> events.RoundEnded:

@@ -1,5 +1,6 @@
 """Whoever can sit at a table or look on: a person, an app, a bot, or a player on another node."""
 
+from collections.abc import Callable
 from enum import Enum
 from typing import Protocol
 
@@ -19,6 +20,19 @@ class Peer(Protocol):
     def send(self, event: events.Event) -> None: ...
 
     def close(self) -> None: ...
+
+
+class Pulse(Protocol):
+    """How to tell whether someone can be reached. Only an occupant that reconnects by itself has one."""
+
+    def heard(self) -> None:
+        """Anything has come from them."""
+
+    def silence(self) -> float:
+        """Seconds since then."""
+
+    def probe(self, reached: Callable[[float], None]) -> None:
+        """Soon either ``reached`` is told how long a silence has just ended, or the occupant is disconnected."""
 
 
 class Activity(Enum):
@@ -78,7 +92,7 @@ class Occupant:
 
     __slots__ = (
         "_is_catching_up", "_is_working", "backlog", "hears_chat", "is_gone", "is_quitting", "is_watching", "kind",
-        "peer", "place", "profile",
+        "peer", "place", "profile", "pulse",
     )  # fmt: skip
 
     def __init__(self, peer: Peer, profile: Profile, kind: Kind) -> None:
@@ -86,6 +100,7 @@ class Occupant:
         self.profile = profile
         self.kind = kind
         self.place: Place | None = None
+        self.pulse: Pulse | None = None
         self.backlog: list[Command] = []
         self.is_gone = self.is_watching = False
         self.hears_chat = True

@@ -60,8 +60,8 @@ class Seat:
     """
 
     __slots__ = (
-        "grace", "held_move", "index", "is_busy", "is_revoked", "kind", "occupant", "profile", "state", "table",
-        "token_hash", "untold_token", "wants_rematch",
+        "grace", "held_move", "index", "is_busy", "is_revoked", "is_unaware", "kind", "occupant", "profile", "state",
+        "table", "token_hash", "untold_token", "wants_rematch",
     )  # fmt: skip
 
     def __init__(self, table: SeatedTable, index: int, record: SeatRecord, state: Away) -> None:
@@ -71,6 +71,8 @@ class Seat:
         self.kind = record.kind
         self.token_hash = record.token_hash
         self.is_revoked = record.kind.can_resume and record.token_hash is None
+        self.is_unaware = False
+        """Until its player is known to have heard of the table, and so has a way back to it."""
         self.untold_token: str | None = None
         self.state: Present | Away | Left = state
         self.occupant: Occupant | None = None
@@ -111,6 +113,12 @@ class Seat:
         self.state = LEFT if self.state is LEFT else PRESENT
         self.occupant = occupant
         occupant.enter(self)
+
+    def silence(self) -> float:
+        return self.occupant.pulse.silence() if self.occupant and self.occupant.pulse else 0
+
+    def confirm(self) -> None:
+        self.is_unaware = False
 
     def quit(self) -> None:
         self.state = LEFT

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from functools import lru_cache
 from typing import Protocol, assert_never
 
 from tictactoe_tw.core import events
@@ -17,14 +16,16 @@ from tictactoe_tw.game.actions import Action, CallOff, Lose, Moved, NextRound, R
 from tictactoe_tw.game.game import Step, not_your_turn
 from tictactoe_tw.game.outcome import Outcome, Reason
 from tictactoe_tw.game.refusal import Refused, muted, unavailable
-from tictactoe_tw.table import absence
+from tictactoe_tw.table import absence, rematch
 from tictactoe_tw.table.audience import Audience, ending_for
 from tictactoe_tw.table.journal import Journal, Receipt
 from tictactoe_tw.table.occupant import Departure, Occupant
 from tictactoe_tw.table.seat import PRESENT, Away, Cause, Seat
 
 _SECOND_LOOK = 0.1
-_turn = lru_cache(maxsize=256)(events.Turn)  # Most turns are alike, and making one is dearer than finding it.
+_PROMPT_ANSWER = 0.5
+_LONGEST_PROBE = 4
+"""A pulse has always answered or disconnected by then, unless the way to its node has failed too."""
 
 
 class Phase(Enum):
@@ -76,12 +77,13 @@ class Table:
       HALTED   the database is down      none
       ASKING   the game has an outcome   ``--again-time``, then the table closes
       AWAY     a player is not present   that seat's time to return, then ``absence.ruling``
-      PLAYING  otherwise                 the game's clock, then a timeout
+      PLAYING  otherwise                 the game's clock, a probe, then a timeout
       =======  ========================  ==================================================
     """
 
     __slots__ = (
         "_countdown",
+        "_is_probing",
         "_journal",
         "_phase",
         "_ratings",
@@ -108,6 +110,8 @@ class Table:
         """In STORING, the step that is being stored."""
         self._ratings: tuple[Rating, Rating] | None = None
         self._seconds_to_answer = 0.0
+        self._is_probing = False
+        """The mover's time has run out, and the table is finding out whether they can be reached."""
         self._prepare_seats()
 
     def open(self, record: TableRecord) -> None:
@@ -127,6 +131,8 @@ class Table:
         """To a seat, whoever has it now, or with None as a spectator."""
         if seat is None:
             self.audience.add_spectator(self, occupant)
+            if not self._is_writing():  # Otherwise everyone is about to be told.
+                self.audience.show_clocks(self.game, self._phase is PLAYING, self._countdown.elapsed(), occupant)
         elif self.seats[seat].admits(occupant):
             self._attach(self.seats[seat], occupant)
         else:
@@ -140,43 +146,62 @@ class Table:
             seat.occupant.dismiss(reason)
 
     def _attach(self, seat: Seat, occupant: Occupant) -> None:
-        is_return = isinstance(seat.state, Away)
-        if is_return:
-            self._stop_clock()
-        elif replaced := seat.empty():
+        other, was_away = self.seats[1 - seat.index], isinstance(seat.state, Away)
+        self._stop_clock()
+        is_return = was_away or self._backdate_absence(seat, seat.silence())
+        if not was_away and (replaced := seat.empty()):
             replaced.dismiss(Farewell.REPLACED)
-        if self.game.outcome:
+        if self.game.outcome and not occupant.pulse:
             occupant.peer.send(ending_for(seat, self.game.outcome, self._ratings))
             occupant.release()
             self._close(declined=True)
             return
-        if is_return:
-            self.seats[1 - seat.index].send(events.Back())
+        if was_away and not self.game.outcome:
+            other.send(events.Back())
         if occupant.kind is not seat.kind:  # Someone has logged in and taken over from their app.
             seat.kind, seat.grace = occupant.kind, self._venue.settings.grace
         seat.take(occupant)
         if self._phase is not OPENING:
             self.audience.show_player(seat, self.game)
-        if is_return and not self._is_writing():
+        if self.game.outcome:
+            seat.send(ending_for(seat, self.game.outcome, self._ratings))
+        if is_return and not self._is_writing() and not self.game.outcome:
             self._proceed()
         else:
+            self._start_timer()
             self._prompt(seat)
+        if self.game.outcome and other.wants_rematch:
+            seat.send(events.RematchOffered())
 
     def detach(self, seat: Seat, departure: Departure) -> None:
         self._stop_clock()
-        if self._phase is OPENING and self.game.id == self.id and departure is Departure.DISCONNECTED:
+        may_return = departure is Departure.DISCONNECTED and seat.occupant is not None and seat.occupant.pulse
+        if departure is Departure.DISCONNECTED and seat.is_unaware:
             departure = Departure.UNAWARE
+        elif may_return:
+            self._backdate_absence(seat, seat.silence())
         seat.empty(absence.absence_after(departure, seat.grace, self._venue.settings.restart_grace))
-        seat.held_move = None
+        seat.held_move, seat.wants_rematch = None, False
         if departure is Departure.REVOKED:
             self.revoke(seat)
-        if self.game.outcome:
-            self._close(declined=departure is Departure.DISCONNECTED)
-            return
         if departure is Departure.STRANDED:
             self.game = self.game.with_time_given_back()
-        if self._phase is not HALTED and not self._is_writing():
+        if self.game.outcome and may_return:
+            seat.empty(Away(Cause.DISCONNECTED, rematch.SECONDS_TO_RETURN))
+            self._start_timer()
+        elif self.game.outcome:
+            self._close(declined=departure is Departure.DISCONNECTED)
+        elif self._phase is not HALTED and not self._is_writing():
             self._proceed()
+
+    def _backdate_absence(self, seat: Seat, silence: float) -> bool:
+        """A mover whose connection was dead has been away since they were last heard, and has not been thinking."""
+        if self._phase is not PLAYING or seat.index != self.game.mover:
+            return False
+        seconds = absence.unnoticed(min(silence, self.game.clock.spent), seat.grace, self._is_probing)
+        seat.grace -= seconds
+        self.game, self._is_probing = self.game.with_time_given_back(seconds), self._is_probing and not seconds
+        return seconds > 0
 
     def outage_changed(self) -> None:
         if self._is_writing():
@@ -221,7 +246,7 @@ class Table:
         elif isinstance(command, Say) and self._venue.is_muted(seat.profile.name):
             seat.send(muted())
         elif isinstance(command, Say):
-            self.audience.tell_players(events.Chat(seat.profile.name, command.text))
+            self.audience.say(events.Chat(seat.profile.name, command.text))
         elif isinstance(command, ShowBoard) and self._phase is not OPENING:
             seat.send(events.Position(self.game.board, Occasion.REQUEST))
         else:
@@ -251,10 +276,7 @@ class Table:
             self._close(declined=True)
         elif self._journal.is_down:
             seat.send(unavailable())
-        elif not self.seats[1 - seat.index].wants_rematch:
-            seat.wants_rematch = True
-            seat.send(events.Done("again"))
-        else:
+        elif rematch.agree(seat, self.seats[1 - seat.index]):
             self.game = self.game.rematch(self._venue.new_id())
             self._prepare_seats()
             self._await_storage(OPENING)
@@ -280,7 +302,7 @@ class Table:
             self._journal.step(self.id, step[0], self._step_stored)
 
     def _await_storage(self, phase: Phase) -> None:
-        self._phase = phase
+        self._phase, self._is_probing = phase, False
         self.seats[0].is_busy = self.seats[1].is_busy = not self._journal.is_down
         self._countdown.stop()
 
@@ -331,8 +353,7 @@ class Table:
                 self._venue.game_ended(self)
                 self.audience.game_ended(happening, self._ratings)
                 self._seconds_to_answer = self._venue.settings.again_time
-                can_play_on = all(seat.state is PRESENT and seat.kind.can_rematch for seat in self.seats)
-                if not can_play_on or reason.is_void or reason is Reason.FORFEIT or self._venue.is_table_wanted():
+                if not rematch.is_possible(self.seats, reason) or self._venue.is_table_wanted():
                     self._close(declined=False)
             case _:
                 assert_never(happening)
@@ -350,39 +371,44 @@ class Table:
         self._countdown.stop()
         if self._phase is PLAYING:
             self.game = self.game.after(elapsed)
-        elif self._phase is ASKING:
+        elif self._phase is ASKING or self._phase is AWAY:
             self._seconds_to_answer = max(self._seconds_to_answer - elapsed, 0)
-        elif self._phase is AWAY:
             for seat in self.seats:
                 seat.charge_absence(elapsed)
 
+    def _start_timer(self) -> None:
+        to_return = absence.seconds_to_return(absence.first_due(self.seats))
+        if self._phase is PLAYING:
+            self._countdown.start(_LONGEST_PROBE if self._is_probing else self.game.clock.left)
+        elif self._phase is ASKING:
+            self._countdown.start(min(to_return, self._seconds_to_answer))
+        elif self._phase is AWAY:
+            self._countdown.start(max(to_return, 0))
+
     def _proceed(self) -> None:
-        game = self.game
+        game, self._is_probing = self.game, False
         mover, other = self.seats[game.mover], self.seats[1 - game.mover]
         if self._journal.is_down:
             self._phase = HALTED
         elif game.outcome:
             self._phase = ASKING
-            self._countdown.start(self._seconds_to_answer)
         elif mover.state is other.state is PRESENT and mover.occupant and other.occupant:
             self._phase = PLAYING
-            seconds = game.clock.left
-            self._countdown.start(seconds)
-            mover.occupant.peer.send(_turn(seconds))
-            other.occupant.peer.send(events.Hold(seconds, mover.profile.name))
+            self._countdown.start(game.clock.left)
+            self.audience.turn_began(game, mover, other)
             if held_move := mover.held_move:
                 mover.held_move = None
                 self._act(mover, held_move)
             return
         else:
             self._phase = AWAY
-            seconds = absence.seconds_to_return(absence.first_due(self.seats))
-            if seconds <= 0:
+            if absence.seconds_to_return(absence.first_due(self.seats)) <= 0:
                 self._give_up_waiting()
                 return
-            self._countdown.start(seconds)
+        self._start_timer()
         for seat in self.seats:
             self._prompt(seat)
+        self.audience.show_clocks(game, is_running=False)
 
     def _prompt(self, seat: Seat) -> None:
         """Tell one player what the table is waiting for."""
@@ -405,6 +431,10 @@ class Table:
             self._close(declined=True)
         elif self._phase is AWAY:
             self._give_up_waiting()
+        elif mover.occupant and mover.occupant.pulse and mover.grace > 0 and not self._is_probing:
+            self._is_probing = True
+            self._start_timer()
+            mover.occupant.pulse.probe(self._mover_reached)
         elif mover.occupant and mover.occupant.may_have_moved():
             self._countdown.start(_SECOND_LOOK)
         else:
@@ -413,6 +443,14 @@ class Table:
                 self._act(mover, move)
             if self._phase is PLAYING:
                 self._act(mover, Lose(Reason.TIMEOUT))
+
+    def _mover_reached(self, silence: float) -> None:
+        if self._phase is PLAYING and self._is_probing:
+            was_cut_off = self._countdown.elapsed() > _PROMPT_ANSWER
+            if was_cut_off and self._backdate_absence(self.seats[self.game.mover], silence):
+                self._proceed()
+            else:
+                self._countdown.start(0)
 
     def _give_up_waiting(self) -> None:
         late, settings = absence.first_due(self.seats), self._venue.settings

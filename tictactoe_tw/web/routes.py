@@ -1,9 +1,11 @@
 """Every route of the web port."""
 
 import hashlib
+import json
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
+from html import escape
 from http import HTTPStatus
 from pathlib import Path
 from uuid import UUID
@@ -14,16 +16,20 @@ from twisted.logger import Logger
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET
 
+from tictactoe_tw.core.names import valid_room
 from tictactoe_tw.core.records import Login
+from tictactoe_tw.core.settings import Settings
 from tictactoe_tw.dialects import Dialect
 from tictactoe_tw.dialects.omok import OmokDialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
 from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.game.terms import Wish
 from tictactoe_tw.lobby.accounts import Accounts
 from tictactoe_tw.lobby.hall import Hall
 from tictactoe_tw.net.connection import Shared
 from tictactoe_tw.net.websocket import WebSockets
-from tictactoe_tw.rules.rule_sets import rule_set
+from tictactoe_tw.rules.rule_sets import RULE_SETS, rule_set
+from tictactoe_tw.web import invitations
 from tictactoe_tw.web.channel import Request
 from tictactoe_tw.web.game_formats import as_document, as_psq, as_sgf
 from tictactoe_tw.web.metrics import Metrics
@@ -57,6 +63,8 @@ class Access:
     proxies: Proxies
     open_accounts: bool
     open_metrics: bool
+    listening_on: list[str] = field(default_factory=list)
+    """The addresses of the web port."""
 
 
 class Routes(Resource):
@@ -72,16 +80,16 @@ class Routes(Resource):
         self._records = accounts.records
         self._users = Users(accounts, access.proxies, access.open_accounts)
         self._websockets = WebSockets(shared)
-        rules = hall.settings.rules
-        self._files = {path.name: _file(path, rules) for path in _STATIC.iterdir() if path.suffix in _CONTENT_TYPES}
+        served = (path for path in _STATIC.rglob("*") if path.suffix in _CONTENT_TYPES)
+        self._files = {path.relative_to(_STATIC).as_posix(): _file(path, hall.settings) for path in served}
 
     def _handlers(self, path: list[str]) -> dict[str, Handler]:
         users = self._users
         match path:
             case [""]:
                 return {"GET": partial(self._static, name="index.html")}
-            case ["static", name] if name in self._files:
-                return {"GET": partial(self._static, name=name)}
+            case ["static", *names] if "/".join(names) in self._files:
+                return {"GET": partial(self._static, name="/".join(names))}
             case ["play"]:
                 return {"GET": self._text_socket}
             case ["websockets"]:
@@ -100,6 +108,12 @@ class Routes(Resource):
                 return {"DELETE": partial(users.delete, email=email)}
             case ["games", name]:
                 return {"GET": partial(self._game, name=name)}
+            case ["page", "room", room]:
+                return {"GET": partial(self._room, room=room)}
+            case ["page", "qr"]:
+                return {"GET": self._qr_code}
+            case ["page", "address"]:
+                return {"GET": self._lan_address}
             case ["healthz"]:
                 return {"GET": self._health}
             case ["metrics"]:
@@ -196,6 +210,20 @@ class Routes(Resource):
             return Response(round) if round else Response("The game has no such round.", 404)
         return as_json(as_document(game))
 
+    async def _room(self, request: Request, room: str) -> Response:
+        return as_json({"game": await self._records.last_game_in(valid_room(room))})
+
+    async def _qr_code(self, request: Request) -> Response:
+        link = argument(request, "link") or ""
+        if not 0 < len(link.encode()) <= invitations.MAX_LINK:
+            return Response(f"Give a link of up to {invitations.MAX_LINK} bytes.", 422)
+        return Response(invitations.qr_code(link), content_type="image/svg+xml")
+
+    async def _lan_address(self, request: Request) -> Response:
+        """Others have an address that works already, and need not learn of this machine's networks."""
+        is_local = self._access.proxies.is_from_this_machine(request)
+        return as_json({"address": invitations.lan_address(self._access.listening_on) if is_local else None})
+
     async def _health(self, request: Request) -> Response:
         return Response("OK") if self._hall.takes_games else Response("This server takes no games now.", 503)
 
@@ -205,8 +233,9 @@ class Routes(Resource):
         return Response(generate_latest(self._metrics.registry), content_type=CONTENT_TYPE_LATEST)
 
 
-def _file(path: Path, rules: str) -> Response:
-    content = path.read_bytes().replace(b'data-rules=""', f'data-rules="{rules}"'.encode())
+def _file(path: Path, settings: Settings) -> Response:
+    defaults = {"rules": settings.rules, "seconds": {name: settings.terms(Wish(name)).seconds for name in RULE_SETS}}
+    content = path.read_bytes().replace(b'data-defaults=""', f'data-defaults="{escape(json.dumps(defaults))}"'.encode())
     headers = {"ETag": f'"{hashlib.sha256(content).hexdigest()[:16]}"', "Cache-Control": "no-cache"}
     return Response(content, 200, f"{_CONTENT_TYPES[path.suffix]}; charset=utf-8", headers)
 

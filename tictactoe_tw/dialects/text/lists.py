@@ -22,6 +22,10 @@ def listing(event: events.Listing) -> str:
 def standings(event: events.Standings) -> str:
     rows = [_with_school(_standing(event.name, row), event.school) for row in event.rows]
     school = lines(f"SCHOOL {event.name} - {event.school}") if event.school and not rows else ""
+    if event.own and event.own.is_history_private:
+        school += lines(f"PRIVATE {event.name} - Nobody else can list your games.")
+    if event.own and not event.own.hears_chat:
+        school += lines(f"QUIET {event.name} - You have turned chat off.")
     return school + _table(rows, f"{event.name} has no rated game yet.")
 
 

@@ -33,7 +33,7 @@ _ESCAPE_SEQUENCE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|O.)")
 _NOT_UTF_8 = re.compile("[\udc80-\udcff]")
 _VERB = re.compile(r"([a-zA-Z]+|\?|)(.*)")
 _POINT = re.compile(r"\(? *(-?\d+)(?: *, *| +)(-?\d+) *\)?")
-_KEY = re.compile(r"key *= *(\w+)", re.IGNORECASE)
+_KEY = re.compile(r"key *= *(\w+)( +seat *= *no)?", re.IGNORECASE)
 _MAX_ROW = 1_000_000_000
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
 _ALIASES = {"EXIT": "QUIT", "?": "HELP"}
@@ -45,10 +45,12 @@ _SETTINGS = {
     "color": _SWITCH,
     "chat": _SWITCH,
     "stay": _SWITCH,
+    "reconnects": _SWITCH,
     "history": ("private", "public"),
 }
 _SWITCHES: dict[str, Callable[[bool], Command]] = {
     "stay": commands.Stay,
+    "reconnects": commands.Reconnects,
     "chat": commands.HearChat,
     "history": commands.HideHistory,
 }
@@ -180,7 +182,7 @@ def _set(rest: str) -> Parsed:
     if key == "email":
         return commands.ChangeAccount("email", value)
     if key not in _SETTINGS:
-        raise Refused("syntax", "SET takes board color chat stay school email password history.")
+        raise Refused("syntax", "No such setting. Type HELP SET to see them.")
     if value.lower() not in _SETTINGS[key]:
         raise Refused("syntax", f"Type SET {key} {'|'.join(_SETTINGS[key])}")
     switch = _SWITCHES.get(key)
@@ -189,7 +191,7 @@ def _set(rest: str) -> Parsed:
 
 def _login(rest: str) -> Parsed:
     if key := _KEY.fullmatch(narrow(rest)):
-        return commands.Login(Key(key[1]))
+        return commands.Login(Key(key[1]), takes_seat=not key[2])
     return _name_and_password("LOGIN", lambda name, password: commands.Login(Password(name, password)), rest)
 
 

@@ -182,6 +182,16 @@ def _game_text(event: events.GameEvent) -> str:
             return "PAUSED - The server has a problem. Clocks are stopped; please stay.\r\n"
         case events.Chat(name, text):
             return f"CHAT {name} - {text}\r\n"
+        case events.Recalled(name, text):
+            return f"RECALL {name} - {text}\r\n"
+        case events.RematchOffered():
+            return "OFFER again - Your opponent would like a rematch.\r\n"
+        case events.Clocks(mark, x_seconds, o_seconds):
+            return f"CLOCK {mark or 'none'} {whole(x_seconds)} {whole(o_seconds)}\r\n"
+        case events.Absent(name, seconds):
+            return f"ABSENT {name} {whole(seconds)} - {name} is cut off. The game waits.\r\n"
+        case events.Probe():
+            return "PROBE\r\n"
         case _:
             assert_never(event)
 
@@ -206,6 +216,8 @@ def _other_text(event: events.Answer | events.LobbyEvent) -> str:
             return _registered(event)
         case events.NewKey(key):
             return f"KEY {key.secret} - For LOGIN key=KEY. Keep it secret.\r\n"
+        case events.Elsewhere(game):
+            return f"ELSEWHERE {game} - This account is in a game on another connection.\r\n"
         case events.Notice(text):
             return f"NOTICE - {text}\r\n"
         case events.InLobby():

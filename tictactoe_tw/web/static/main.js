@@ -1,65 +1,81 @@
 // Starts the page, and decides which view is on show.
 
-import "./game.js"; // First, so that the views' own listeners find the game up to date.
-import "./account-view.js";
-import "./chat-view.js";
-import "./home-view.js";
-import "./records-view.js";
-import "./waiting-view.js";
-import { byId } from "./dom.js";
-import { refreshListings } from "./live-view.js";
-import { isReplayLoaded } from "./replay-view.js";
-import { addRoute, currentRoute, followAddress } from "./router.js";
-import { startSession } from "./session.js";
-import { onChange, state } from "./state.js";
-import { focusBoard } from "./table-view.js";
-
-const TITLE = document.title;
+import { byId, setShown, shield } from "./lib/dom.js";
+import { addRoute, currentRoute, followAddress, go, onNavigate, redirect } from "./lib/router.js";
+import { onLogOut, recallIdentity } from "./model/identity.js";
+import { recallPlace } from "./model/place.js";
+import { startSession } from "./model/session.js";
+import { changed, isPlaying, onChange, state } from "./model/state.js";
+import "./views/account.js";
+import "./views/chat.js";
+import "./views/home.js";
+import "./views/leaders.js";
+import "./views/live.js";
+import "./views/notices.js";
+import { isReplayLoaded } from "./views/replay.js";
+import "./views/signals.js";
+import { focusBoard } from "./views/table.js";
+import "./views/waiting.js";
 
 let viewShown = null;
-let gameShown = null;
+let gameBegun = null;
 
 function chooseView() {
   const { name } = currentRoute();
-  if (name === "watch") return state.game && !state.game.mark ? "table" : "loading";
+  if (name === "watch") return state.watched ? "table" : "loading";
   if (name === "replay") return isReplayLoaded() ? "replay" : "loading";
+  if (name === "room") return "loading";
   if (name !== "play") return name;
-  if (state.game?.mark) return "table";
-  return { waiting: "waiting", returning: "loading" }[state.activity] ?? "home";
+  if (state.game) return "table";
+  if (state.seat) return "loading";
+  return state.wish ? "waiting" : "home";
 }
 
 function showView(view) {
-  for (const section of document.querySelectorAll(".view")) section.hidden = section.id !== view;
+  for (const section of document.querySelectorAll(".view")) setShown(section, section.id === view);
   // Whatever had the focus has just been hidden.
   if (viewShown) byId(view).querySelector("h1").focus({ preventScroll: true });
   viewShown = view;
+  document.body.dataset.view = view;
   scrollTo(0, 0);
-  refreshListings();
+  changed();
 }
 
-onChange(() => {
-  const view = chooseView();
-  if (view !== viewShown) showView(view);
-  const game = view === "table" && state.game.mark ? state.game : null;
-  if (game && game !== gameShown) {
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close(); // The clock is running.
-    focusBoard();
+function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
+function showPage() {
+  const hasBegun = isPlaying() && state.game.id !== gameBegun;
+  if (hasBegun) {
+    gameBegun = state.game.id;
+    closeDialogs(); // The clock is running.
+    go("");
   }
-  gameShown = game;
+  if (chooseView() !== viewShown) showView(chooseView());
+  if (hasBegun) queueMicrotask(focusBoard);
   for (const link of document.querySelectorAll("nav a")) {
     link.setAttribute("aria-current", link.dataset.routes.split(" ").includes(currentRoute().name) && "page");
   }
-  document.title = state.game?.phase === "turn" ? `Your move · ${TITLE}` : TITLE;
-});
-
-for (const control of document.querySelectorAll("[data-closes]")) {
-  control.addEventListener("click", () => control.closest("dialog").close());
 }
 
-// A finished game stays on show until the user looks at something else.
-addRoute("play", () => () => {
-  if (state.activity === "lobby") state.game = null;
+for (const dialog of document.querySelectorAll("dialog")) {
+  dialog.addEventListener("close", () => shield(document.querySelector("main")));
+  for (const control of dialog.querySelectorAll("[data-closes]")) control.addEventListener("click", () => dialog.close());
+}
+
+onLogOut(() => {
+  closeDialogs();
+  byId("announcer").replaceChildren();
+  for (const id of ["chat-form", "room-form", "find-form"]) byId(id).reset();
+  if (currentRoute().name !== "watch") redirect("");
 });
 
+addRoute("play");
+onNavigate(changed);
+
+await recallIdentity();
+await recallPlace();
+onChange(showPage);
 startSession();
 followAddress();

@@ -1,0 +1,134 @@
+"""Who the user is, across reloads and tabs and on a shared computer."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.lines import PASSWORD, X_MAKES_FIVE
+from tests.support.real import pair
+
+STORED = "JSON.stringify([sessionStorage, localStorage, document.cookie])"
+
+
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_a_login_holds_across_a_reload_and_a_new_tab(server, visit, is_shared):
+    telnet, tab = server.member("tom"), visit()
+    tab.register("ann", is_shared)
+    expect(tab.page.locator("#goal")).to_contain_text("Rated if your opponent is logged in too.")
+    tab.host(telnet)
+    tab.play(telnet, X_MAKES_FIVE[:4])
+    assert PASSWORD not in tab.page.evaluate(STORED)
+    tab.page.reload()
+    expect(tab.button("ann")).to_be_visible()
+    expect(tab.page.locator("#table-terms")).to_have_text("Rated · 120 s a move")
+    other = tab.another()
+    expect(other.button("ann")).to_be_visible()
+    expect(other.button("Play here")).to_be_visible()
+    other.page.close()
+    tab.play(telnet, X_MAKES_FIVE[4:])
+    expect(tab.status).to_contain_text("Rating 1510 (+10)")
+    tab.page.reload()
+    expect(tab.status).to_contain_text("Rating 1510 (+10)")
+
+    tab.page.close()
+    later = tab.another()
+    later.shows(re.compile("Fancy a game|Omok"))
+    expect(later.page.locator("#account-button")).to_have_text("Log in" if is_shared else "ann")
+
+
+def test_a_friends_link_opens_a_rated_game(visit):
+    host, friend = visit(), visit()
+    host.register("ann")
+    friend.register("tom")
+    tab = friend.another(host.invite("Omok"))
+    expect(tab.page.locator("#table-terms")).to_have_text("Rated · 120 s a move")
+
+
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_logging_out_leaves_nothing_in_any_tab(server, visit, is_shared):
+    telnet, first = server.member("tom"), visit()
+    first.register("ann_lee", is_shared)
+    first.host(telnet)
+    first.say("a secret")
+    telnet.until("CHAT")
+    second = first.another()
+    second.press("Play here")
+    expect(second.page.get_by_role("log")).to_contain_text("a secret")
+    expect(first.button("Play here")).to_be_visible()
+    first.log_out("ann_lee")
+    for tab in first, second:
+        tab.shows("Fancy a game?")
+        expect(tab.button("Log in")).to_be_visible()
+        expect(tab.button("Play here")).to_be_hidden()
+        tab.page.wait_for_function(f"() => !/ann_lee|token|key/.test({STORED}.replace('keys to cancel', ''))")
+        assert not re.search(r"ann_lee|a secret|\btom\b", tab.page.content())
+    telnet.until("AWAY", "WIN")
+
+
+def test_the_login_dialog_says_what_is_wrong(server, visit):
+    server.member("tom")
+    tab = visit()
+    for name, button, password, advice in [
+        ("tom", "Log in", "not the password", "Wrong name or password."),
+        ("tom", "Register", PASSWORD, "That name is taken."),
+        ("ann", "Log in", PASSWORD, "No account has that name yet. To make it, press Register."),
+        ("Ann Lee", "Register", PASSWORD, "A name has no spaces. Try Ann_Lee."),
+        ("ann", "Register", "p" * 160, "Choose a password of 8 to 128 characters."),
+        ("ann", "Register", "   ", "Choose a password of 8 to 128 characters."),
+    ]:
+        tab.log_in(name, button, password)
+        expect(tab.page.get_by_role("alert")).to_have_text(advice)
+
+
+def test_the_school_the_password_and_the_end_of_an_account(server, visit):
+    telnet, tab = server.member("ann"), visit()
+    telnet.ask("SET school Hill School", "OK")
+    tab.log_in("ann")
+    tab.press("ann")
+    other = tab.another()
+    dialog = tab.page.get_by_role("dialog")
+    expect(dialog.get_by_label("Your school")).to_have_value("Hill School")
+    dialog.get_by_label("Your school").fill("s" * 40)
+    tab.press("Save")
+    expect(dialog).to_contain_text("A school has at most 30 characters")
+
+    dialog.get_by_text("Change password").click()
+    dialog.get_by_label("Current password").fill(PASSWORD)
+    dialog.get_by_label("New password").fill("a new password")
+    tab.press("Change it")
+    expect(dialog).to_contain_text("Changed.")
+    assert telnet.until("BYE") == ["revoked"]
+    telnet = server.guest()
+    other.host(telnet)
+    assert telnet.last["START"][1] == "ann"
+    other.resign()
+
+    dialog.get_by_text("Delete account").click()
+    dialog.get_by_label("Your password").fill("a new password")
+    tab.press("Delete it for good")
+    for each in tab, other:
+        expect(each.button("Log in")).to_be_visible()
+    assert telnet.ask("WHO ann", "ERR") == ["not-found"]
+
+
+def test_watching_and_logging_in_cancel_neither_each_other_nor_an_invitation(server, visit):
+    x, _ = pair(server.member("bob"), server.member("tom"), "omok")
+    tab = visit()
+    tab.invite("Renju")
+    command = tab.page.locator("#room-command").inner_text()
+    tab.follow("Watch")
+    tab.follow("Watch bob and tom")
+    tab.register("ann")
+    x.ask("MOVE 6 6", "MOVED")
+    expect(tab.pieces).to_have_count(1)
+    expect(tab.page.get_by_text("You are waiting for an opponent")).to_be_visible()
+    friend = server.guest()
+    assert friend.ask(command, "START")[1] == "ann"
+    tab.shows("Renju")
+    tab.resign()
+
+    tab.follow("Watch")
+    tab.follow("Watch bob and tom")
+    tab.log_out("ann")
+    expect(tab.pieces).to_have_count(1)

@@ -1,0 +1,77 @@
+"""Leaders, past games and other people's games."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.lines import X_MAKES_FIVE
+from tests.support.real import pair, play
+
+
+def test_every_rank_and_every_game_can_be_reached(server, visit):
+    ann = server.member("ann")
+    ann.ask("SET school Hill", "OK")
+    for number in range(22):
+        winner = server.member(f"p{number}")
+        pair(ann, winner)
+        ann.ask("RESIGN", "AGAIN")
+        ann.ask("LEAVE", "LOBBY")
+    tab = visit()
+    tab.log_in("ann")
+    tab.follow("Leaders")
+    rows = tab.page.locator("#ranks tbody tr")
+    expect(rows).to_have_count(20)
+    expect(tab.page.get_by_text("Your rank is 23")).to_be_visible()
+    tab.follow("Next 20")
+    expect(rows).to_have_count(3)
+    tab.follow("My school")
+    expect(rows).to_have_count(1)
+    tab.page.reload()
+    expect(tab.page.get_by_role("searchbox", name="School")).to_have_value("Hill")
+    expect(rows).to_have_count(1)
+    tab.follow("Show my rank")
+    expect(rows.last).to_have_text(re.compile("^23annHill"))
+
+    tab.press("ann")
+    tab.follow("My games")
+    games = tab.page.locator("#past-games li")
+    expect(games).to_have_count(20)
+    tab.follow("Older games")
+    expect(games).to_have_count(2)
+    expect(games.last).to_have_text(re.compile(r"Lost against p0.*20\d\d.*by resignation · -10"))
+
+
+def test_a_live_list_that_is_cut_says_so(server, visit):
+    for _ in range(51):
+        pair(server.guest(), server.guest())
+    tab = visit()
+    tab.follow("Watch")
+    expect(tab.page.get_by_text("Only the 50 oldest games are listed")).to_be_visible()
+
+
+def test_a_spectator_sees_the_clock_an_absence_and_the_score(server, visit):
+    ann, tom = pair(server.member("ann"), server.member("tom"), "omok rounds=3")
+    tab = visit()
+    tab.follow("Watch")
+    tab.follow("Watch ann and tom")
+    expect(tab.page.get_by_role("timer")).to_have_text(re.compile(r"[12]:\d\d"))
+    tom.close()
+    expect(tab.status).to_contain_text("tom is cut off")
+    tom = server.member("tom", "LOGIN")
+    tom.until("HOLD")
+    play(ann, tom, X_MAKES_FIVE)
+    play(tom, ann, [(1, 1), *X_MAKES_FIVE])
+    play(ann, tom, [(1, 1), *X_MAKES_FIVE])
+    expect(tab.status).to_contain_text("ann wins 2\u20131 on rounds. tom won this last one.")
+    tab.follow("Replay")
+    expect(tab.page.locator("#replay .status")).to_contain_text("ann won on rounds, 2\u20131 Round 1: ann won.")
+    tab.page.get_by_label("Round", exact=True).select_option("Round 3: tom won")
+    expect(tab.page.locator("#replay .score")).to_have_text(["2 won", "1 won"])
+
+
+def test_a_notice_stays_on_its_own_screen(visit):
+    tab = visit()
+    tab.page.goto(f"{tab.page.url}#/replay/nonsense")
+    expect(tab.notice).to_contain_text("That game is not on the server")
+    tab.follow("Leaders")
+    expect(tab.notice).to_be_hidden(timeout=5000)

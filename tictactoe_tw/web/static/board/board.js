@@ -1,0 +1,149 @@
+// A board to look at and play on: by mouse, by touch, or by keyboard with one tab stop and the arrow keys.
+
+import { element } from "../lib/dom.js";
+import { markName, nextStone, usesStones } from "../model/rules.js";
+import { drawGrid, drawWinningLine } from "./drawing.js";
+
+export const describePoint = ([row, column]) => `row ${row}, column ${column}`;
+
+const STEPS = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  Home: [0, -Infinity],
+  End: [0, Infinity],
+  PageUp: [-Infinity, 0],
+  PageDown: [Infinity, 0],
+};
+
+const NOTES = { last: "last move", winning: "winning line", aimed: "aimed", pending: "pending", refused: "not allowed" };
+
+const isSame = (a, b) => Boolean(a && b) && a[0] === b[0] && a[1] === b[1];
+
+function isOnLine([row, column], [[row1, column1], [row2, column2]]) {
+  const isBetween = (row - row1) * (row - row2) <= 0 && (column - column1) * (column - column2) <= 0;
+  return isBetween && (row - row1) * (column2 - column1) === (column - column1) * (row2 - row1);
+}
+
+export class Board {
+  /** The point that a finger has chosen and not yet confirmed. */
+  aim = null;
+  #space;
+  #onPlay;
+  #onAim;
+  #cells = [];
+  #frame;
+  #tabStop;
+  #line = null;
+  #position;
+  #playAs = null;
+  #points = {};
+  #isTouched = false;
+
+  constructor(space, onPlay, onAim) {
+    this.#space = space;
+    this.#onPlay = onPlay;
+    this.#onAim = onAim;
+  }
+
+  /** `playAs` is the mark that the user may place now, if any. `points` may name a `pending` and a `refused` one. */
+  show(position, playAs = null, points = {}) {
+    const size = position.cells.length;
+    if (size !== this.#cells.length) this.#build(size);
+    this.#position = position;
+    this.#playAs = playAs;
+    this.#points = points;
+    if (!playAs) this.aim = null;
+    this.#frame.dataset.playAs = playAs ?? "";
+    this.#cells.flat().forEach((cell) => this.#paint(cell));
+    if (String(position.line) !== this.#line?.key) {
+      this.#line?.drawing?.remove();
+      this.#line = { key: String(position.line), drawing: position.line && drawWinningLine(size, position.line) };
+      if (position.line) this.#frame.firstChild.append(this.#line.drawing);
+    }
+  }
+
+  clear() {
+    this.#cells = [];
+    this.aim = null;
+    this.#space.replaceChildren();
+  }
+
+  focus() {
+    this.#tabStop.focus({ preventScroll: true });
+  }
+
+  #build(size) {
+    const numbers = Array.from({ length: size }, (_, index) => index + 1);
+    this.#cells = numbers.map((row) => numbers.map((column) => this.#buildCell([row, column])));
+    const rows = this.#cells.map((cells) => element("div", { role: "row" }, ...cells.map(({ button }) => button)));
+    const grid = element("div", { role: "grid", "aria-label": `Board, ${size} by ${size}` }, ...rows);
+    const field = element("div", { class: "field" }, drawGrid(size), grid);
+    this.#frame = element("div", { class: `board ${usesStones(size) ? "stones" : "marks"}` }, field);
+    this.#space.replaceChildren(this.#frame);
+    this.aim = this.#line = null;
+    this.#setTabStop(this.#cells[size >> 1][size >> 1].button);
+  }
+
+  #buildCell(point) {
+    const attributes = {
+      role: "gridcell",
+      tabindex: -1,
+      onfocus: () => this.#setTabStop(button),
+      onpointerdown: (event) => (this.#isTouched = event.pointerType !== "mouse"),
+      onclick: () => this.#choose(point, this.#isTouched),
+      onkeydown: (event) => this.#step(point, event),
+    };
+    const button = element("button", attributes, element("span", { class: "piece" }));
+    return { point, button };
+  }
+
+  #markAt([row, column]) {
+    return this.#position.cells[row - 1][column - 1];
+  }
+
+  #paint({ point, button }) {
+    const { cells, last, line } = this.#position;
+    const isPending = isSame(point, this.#points.pending);
+    const mark = isPending ? nextStone(this.#position) : this.#markAt(point);
+    const flags = {
+      last: isSame(point, last),
+      winning: Boolean(line) && isOnLine(point, line),
+      aimed: isSame(point, this.aim),
+      pending: isPending,
+      refused: isSame(point, this.#points.refused),
+      sighted: point[0] === this.aim?.[0] || point[1] === this.aim?.[1],
+    };
+    const content = mark === "." ? "empty" : markName(mark, cells.length);
+    const notes = Object.entries(NOTES).map(([flag, note]) => flags[flag] && note);
+    button.className = [mark === "." ? "free" : mark, ...Object.keys(flags).filter((flag) => flags[flag])].join(" ");
+    button.setAttribute("aria-label", [describePoint(point), content, ...notes.filter(Boolean)].join(", "));
+  }
+
+  /** A point on a large board is smaller than a fingertip, so there the first tap only aims. */
+  #choose(point, isByTouch) {
+    if (!this.#playAs || this.#markAt(point) !== ".") return;
+    if (isByTouch && usesStones(this.#cells.length) && !isSame(point, this.aim)) {
+      this.aim = point;
+      this.#onAim();
+    } else {
+      this.#onPlay(point);
+    }
+  }
+
+  #step(point, event) {
+    this.#isTouched = false;
+    const step = STEPS[event.key];
+    if (!step || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const [row, column] = point.map((at, axis) => Math.max(1, Math.min(this.#cells.length, at + step[axis])));
+    this.#cells[row - 1][column - 1].button.focus();
+  }
+
+  #setTabStop(button) {
+    if (this.#tabStop) this.#tabStop.tabIndex = -1;
+    this.#tabStop = button;
+    button.tabIndex = 0;
+  }
+}

@@ -1,0 +1,50 @@
+// The two name cards beside a board.
+
+import { element, setText } from "../lib/dom.js";
+import { markName, usesStones } from "../model/rules.js";
+
+function buildCard(mark) {
+  const parts = {
+    name: element("bdi", { class: "name" }),
+    role: element("span", { class: "role" }),
+    score: element("span", { class: "score" }),
+    clock: element("span", { class: "clock", role: "timer" }),
+  };
+  const piece = element("span", { class: `sample ${mark}` }, element("span", { class: "piece" }));
+  return { ...parts, card: element("div", { class: "player" }, piece, ...Object.values(parts)) };
+}
+
+export class Players {
+  #space;
+  #cards = { x: buildCard("x"), o: buildCard("o") };
+
+  constructor(space) {
+    this.#space = space;
+    space.append(this.#cards.x.card, this.#cards.o.card);
+  }
+
+  /** `own` is the user's mark and `mover` the one to move. They and `scores` may be missing. */
+  show({ size, names, scores, own, mover }) {
+    this.#space.className = `players ${usesStones(size) ? "stones" : "marks"}`;
+    for (const [mark, { card, name, role, score }] of Object.entries(this.#cards)) {
+      card.classList.toggle("to-move", mark === mover);
+      setText(name, names[mark]);
+      name.title = names[mark];
+      setText(role, `${markName(mark, size)}${mark === own ? " · you" : ""}`);
+      setText(score, scores ? `${scores[mark]} won` : "");
+    }
+  }
+
+  clear() {
+    this.show({ size: 3, names: { x: "", o: "" } });
+  }
+
+  /** `seconds` has a number for each mark whose clock is to show. */
+  showClocks(seconds) {
+    for (const [mark, { clock }] of Object.entries(this.#cards)) {
+      const left = seconds[mark];
+      setText(clock, left === undefined ? "" : `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
+      clock.classList.toggle("low", left <= 5);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+// Building the page. Strings always become text nodes, so nothing that a user wrote is ever read as markup.
+
+const DOUBLE_TAP_MS = 450;
+
+export const byId = (id) => document.getElementById(id);
+
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else node.setAttribute(name, value);
+  }
+  node.append(...children);
+  return node;
+}
+
+export const element = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+
+export const shape = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** Leaves unchanged text alone, or screen readers would say it again. */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+export function onSubmit(form, handle) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    handle(event);
+  });
+}
+
+/** For what has just appeared: the second half of a double tap was not meant for it. */
+export function shield(node) {
+  node.animate({ pointerEvents: ["none", "none"] }, DOUBLE_TAP_MS);
+}
+
+export function setShown(node, isShown) {
+  if (isShown && node.hidden) shield(node);
+  node.hidden = !isShown;
+}
+
+export function openDialog(dialog) {
+  dialog.showModal();
+  shield(dialog);
+}
+
+const drawn = new WeakMap();
+
+/** Rebuilds `node` only if `data` has changed, since that loses the keyboard's focus. */
+export function draw(node, data, build) {
+  const key = JSON.stringify(data);
+  if (drawn.get(node) === key) return;
+  drawn.set(node, key);
+  node.replaceChildren(...build(data));
+}
+
+/** Says something to screen readers only. */
+export function announce(text) {
+  const line = element("p", {}, text);
+  byId("announcer").append(line);
+  setTimeout(() => line.remove(), 5000);
+}

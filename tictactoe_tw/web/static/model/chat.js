@@ -1,0 +1,52 @@
+// Talk between the two players. A message is {name, text}, and `isPending` until the server has sent it back.
+
+import { addStep, connection, socket } from "./session.js";
+import { changed, notify, state } from "./state.js";
+
+const MAX_MESSAGES = 200;
+
+export function say(text) {
+  changed({ chat: [...state.chat, { name: state.seat.name, text, isPending: true }] });
+}
+
+const without = (message) => state.chat.filter((other) => other !== message);
+
+async function send(message) {
+  try {
+    await connection.ask(`SAY ${message.text}`);
+  } catch (refusal) {
+    if (["offline", "paused"].includes(refusal.code)) throw refusal;
+    notify(refusal.code === "state" ? "Your opponent has left, so that was not sent." : refusal.advice);
+  }
+  changed({ chat: without(message) });
+}
+
+function hear(message) {
+  const heard = state.chat.filter(({ isPending }) => !isPending).slice(1 - MAX_MESSAGES);
+  const pending = state.chat.filter(({ isPending }) => isPending);
+  // It may have arrived just before the connection died.
+  if (pending[0]?.name === message.name && pending[0].text === message.text) pending.shift();
+  changed({ chat: [...heard, message, ...pending] });
+}
+
+addStep(() => {
+  const message = state.chat.find(({ isPending }) => isPending);
+  return message && send(message);
+});
+
+// The server reads the account's choice only as a connection logs in.
+addStep(() => {
+  const { hearsChat } = state;
+  const told = () => changed({ hearsChat: null });
+  return hearsChat !== null && connection.ask(`SET chat ${hearsChat ? "on" : "off"}`).then(told);
+});
+
+connection.on({
+  CHAT: ([name], text) => hear({ name, text, isNews: true }),
+  RECALL([name], text) {
+    if (!socket.isRecalling) state.chat = state.chat.filter(({ isPending }) => isPending);
+    socket.isRecalling = true;
+    hear({ name, text });
+  },
+  GAME: () => (socket.isRecalling = false),
+});

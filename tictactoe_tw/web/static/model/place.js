@@ -1,0 +1,172 @@
+// Getting to a table and back to it: the user's wish for a game, and then their seat.
+
+import { thisBrowser, thisTab } from "../lib/storage.js";
+import { ignore, lineIn } from "./connection.js";
+import { fetchRecord, follow, gameFromRecord } from "./game.js";
+import { isSharedComputer, onLogOut } from "./identity.js";
+import { stonesOn } from "./rules.js";
+import { addStep, connection, isLoginDue, ownName, rest, socket } from "./session.js";
+import { changed, isPlaying, notify, state } from "./state.js";
+import { answerOtherTabs, askOtherTabs } from "./tabs.js";
+import { commandFor, optionsIn } from "./terms.js";
+
+/** The server may need this many seconds to see that the user's last connection has left the queue. */
+const JOIN_ATTEMPTS = 8;
+
+const VERDICTS = ["WIN", "LOSE", "DRAW", "VOID"];
+
+function setWish(wish) {
+  thisTab.set("wish", wish);
+  changed({ wish, waiting: null });
+}
+
+/** The browser keeps a copy, for when the tab is closed. On a shared computer that would outlast the login. */
+function setSeat(seat) {
+  if (seat && !(seat.account && isSharedComputer())) thisBrowser.set("seat", seat);
+  else if (thisBrowser.get("seat")?.gameId === state.seat?.gameId) thisBrowser.set("seat", null);
+  thisTab.set("seat", seat);
+  changed({ seat });
+}
+
+/** Leaves a finished game, or stops waiting. */
+export function goHome() {
+  if (isPlaying()) return;
+  socket.formerSeat = state.seat; // A rematch may already be on its way.
+  setSeat(null);
+  setWish(null);
+  changed({ game: null, chat: [] });
+}
+
+export function wishFor(terms) {
+  if (isPlaying()) return notify("Finish your game first.");
+  if (state.game) goHome();
+  setWish(terms);
+  changed({ notice: null });
+}
+
+/** Takes the seat from whichever tab or device has it. */
+export function playHere(seat) {
+  if (isPlaying()) return;
+  goHome();
+  setSeat(seat);
+  socket.liveGame = seat.gameId;
+  changed({ elsewhere: null });
+}
+
+// Coming back
+
+async function returnToSeat(seat) {
+  const resume = () => connection.ask(`RESUME ${seat.token}`).catch(ignore("not-found"));
+  let lines = seat.token && (await resume());
+  // A seat that came by logging in has no token, and a new password cancels one.
+  if (!lines && socket.liveGame) lines = await connection.ask(`LOGIN key=${socket.key}`);
+  if (socket.place !== "lobby") return;
+  const record = seat.gameId && (await fetchRecord(seat.gameId));
+  if (state.seat !== seat) return;
+  setSeat(null);
+  const told = lines?.find(({ keyword }) => VERDICTS.includes(keyword));
+  const game = record && { ...(state.game?.id === record.id && state.game), ...gameFromRecord(record, seat.name) };
+  const rating = lines && lineIn(lines, "RATING")?.fields;
+  if (told?.fields[0] === "aborted" && seat.wish && !(game && stonesOn(game.position))) waitAgain(seat.wish);
+  else if (game && (!told || told.fields[0] === game.result.reason)) {
+    const cleared = { pending: null, recap: null, isOwnTurn: false, wish: seat.wish };
+    changed({ game: { ...game, ...cleared, rating: rating ? `${rating[0]} (${rating[1]})` : game.rating } });
+  } else {
+    changed({ game: null, chat: [] });
+    notify(told ? `Your game ended while you were away. ${told.prose}` : "Your game is no longer on the server.");
+  }
+}
+
+function waitAgain(wish) {
+  changed({ game: null, chat: [] });
+  setWish(wish);
+  notify("That game was called off before it began, so you are waiting again.");
+}
+
+// Joining
+
+async function join(wish) {
+  const asked = socket;
+  try {
+    await connection.ask(commandFor(wish.isOnRoomsTerms ? { room: wish.room } : wish));
+    asked.joined = wish;
+    wish.attemptsLeft = JOIN_ATTEMPTS;
+  } catch (refusal) {
+    if (state.wish !== wish || ["offline", "unavailable"].includes(refusal.code)) throw refusal;
+    if (refusal.code === "state" && wish.attemptsLeft-- > 0) return rest();
+    if (refusal.code === "state" && wish.room && !wish.isOnRoomsTerms) return void (wish.isOnRoomsTerms = true);
+    setWish(null);
+    notify(refusal.code === "state" ? "This account is waiting or playing in another tab or device." : refusal.advice);
+  }
+}
+
+function isInWrongPlace() {
+  if (socket.place === "waiting") return state.wish !== socket.joined || isLoginDue();
+  return socket.place === "rematch" && (!state.game || state.game.id !== state.seat?.gameId);
+}
+
+addStep(() => isInWrongPlace() && connection.ask("LEAVE").catch(ignore("state")));
+addStep(() => socket.place === "lobby" && state.seat && returnToSeat(state.seat));
+addStep(() => socket.place === "lobby" && state.wish && join(state.wish));
+
+// What the server says
+
+const newSeat = () => ({ name: socket.key ? ownName() : socket.guestName, account: socket.key ? ownName() : null });
+
+follow(connection, "game", (gameId) => {
+  const seat = state.seat ?? socket.formerSeat ?? newSeat();
+  socket.isSeated = true;
+  setSeat({ ...seat, gameId });
+  setWish(null);
+  changed({ elsewhere: null });
+  return seat.name;
+});
+
+connection.on({
+  TOKEN([token]) {
+    setSeat({ ...newSeat(), token, wish: state.wish ?? state.seat?.wish });
+    changed({ chat: [] });
+  },
+  WAIT: ([rules, rounds, time, ...more]) => changed({ waiting: { rules, rounds, time, ...optionsIn(more) } }),
+  BUSY: () => changed({ waiting: "busy" }),
+  LOBBY() {
+    const { game, seat } = state;
+    if (!socket.isSeated) return;
+    socket.isSeated = socket.formerSeat = socket.liveGame = null;
+    setSeat(null);
+    if (!game?.result) return changed({ game: null });
+    game.wish = seat?.wish;
+    if (game.result.reason === "aborted" && game.wish && !game.order && !stonesOn(game.position)) waitAgain(game.wish);
+  },
+  lost(reason) {
+    if (reason === "replaced") {
+      // The seat is not taken back unasked, or two tabs would snatch it from each other for ever.
+      thisTab.set("seat", null);
+      changed({ elsewhere: state.seat, seat: null, game: null, chat: [] });
+    } else if (["kicked", "banned"].includes(reason)) forgetPlace();
+  },
+});
+
+function forgetPlace() {
+  setSeat(null);
+  setWish(null);
+  changed({ game: null, chat: [], elsewhere: null });
+}
+
+onLogOut(() => {
+  forgetPlace();
+  thisBrowser.set("seat", null);
+  changed({ notice: null });
+});
+
+answerOtherTabs("seat", () => Boolean(state.seat));
+
+/** This tab's own place, or the seat of a tab that has been closed. */
+export async function recallPlace() {
+  const isOwn = (seat) => seat && (!seat.account || seat.account === state.identity?.name);
+  const [own, last, wish] = [thisTab.get("seat"), thisBrowser.get("seat"), thisTab.get("wish")];
+  if (isOwn(own)) setSeat(own);
+  else if (wish) setWish({ ...wish, attemptsLeft: JOIN_ATTEMPTS });
+  else if (isOwn(last) && (await askOtherTabs("seat"))) changed({ elsewhere: last });
+  else if (isOwn(last)) setSeat(last);
+}

@@ -1,0 +1,116 @@
+// The user's one connection, and the loop that brings the server into line with what the user wants.
+//
+// Nothing is done by being sent. A tap changes the state, and each step here looks for a difference between the state
+// and what this socket has told the server. A new socket has told it nothing, so the same steps restore everything.
+
+import { Connection, lineIn } from "./connection.js";
+import { cancelKeys, forgetKey, onLogOut, setIdentity } from "./identity.js";
+import { changed, notify, onChange, state } from "./state.js";
+
+const HEARTBEAT_MS = 2000;
+const RETRY_MS = 1000;
+
+export const connection = new Connection("SET board line", "SET stay on", "SET reconnects on");
+
+/** What is known of the present socket. `place` is "lobby", "waiting", "playing" or "rematch". */
+export let socket = { place: "lobby" };
+
+const steps = [];
+let isWorking = false;
+let isResting = false;
+
+/** A step returns a promise if it has found something to do. Those that were added first come first. */
+export function addStep(step) {
+  steps.push(step);
+}
+
+export const ownName = () => state.identity?.name ?? socket.guestName;
+
+function nextWork() {
+  for (const step of connection.isReady && !isResting ? steps : []) {
+    const work = step();
+    if (work) return work;
+  }
+  return null;
+}
+
+/** Waits before the next step, for a server that cannot do it yet. */
+export function rest() {
+  isResting = true;
+  setTimeout(() => {
+    isResting = false;
+    changed();
+  }, RETRY_MS);
+}
+
+async function reconcile() {
+  if (isWorking) return;
+  isWorking = true;
+  try {
+    for (let work = nextWork(); work; work = nextWork()) await work.finally(changed);
+  } catch (refusal) {
+    rest();
+    if (!["offline", "unavailable", "slow-down", "paused"].includes(refusal.code)) throw refusal;
+  } finally {
+    isWorking = false;
+  }
+}
+
+/** The seat stays where it is, or every new tab would snatch it. */
+async function logInByKey({ name, key }) {
+  const asked = socket;
+  try {
+    const gameId = lineIn(await connection.ask(`LOGIN key=${key} seat=no`), "ELSEWHERE")?.fields[0];
+    Object.assign(asked, { key, liveGame: gameId });
+    if (gameId && !state.seat) state.elsewhere ??= { name, account: name, gameId };
+    state.epoch += 1;
+  } catch (refusal) {
+    if (!["auth", "banned"].includes(refusal.code)) throw refusal;
+    forgetKey(key);
+    if (state.identity) return;
+    notify(refusal.code === "auth" ? "You have been logged out." : "The operator has banned this account.");
+  }
+}
+
+export const isLoginDue = () => Boolean(state.identity) && state.identity.key !== socket.key;
+
+addStep(() => socket.place === "lobby" && isLoginDue() && logInByKey(state.identity));
+
+connection.on({
+  WELCOME: ([, guestName]) => (socket = { place: "lobby", guestName }),
+  LOBBY: () => (socket.place = "lobby"),
+  WAIT: () => (socket.place = "waiting"),
+  BUSY: () => (socket.place = "waiting"),
+  GAME: () => (socket.place = "playing"),
+  AGAIN: () => (socket.place = "rematch"),
+  USER: ([name]) => state.identity && state.identity.name !== name && setIdentity({ ...state.identity, name }),
+  NOTICE: (_, text) => notify(text),
+  ready() {
+    changed({ trouble: null, epoch: state.epoch + 1 });
+    cancelKeys();
+  },
+  lost(reason) {
+    if (reason === "kicked") notify("The operator has closed your connection.");
+    if (["full", "banned"].includes(reason)) changed({ trouble: reason });
+    else if (!reason || ["restart", "flood"].includes(reason)) changed({ trouble: "lost" });
+  },
+});
+
+onLogOut(() => {
+  if (connection.isReady && socket.place === "playing") connection.ask("QUIT").catch(() => {});
+  connection.close();
+  socket = { place: "lobby" };
+  connection.open();
+});
+
+export function startSession() {
+  connection.open();
+  onChange(() => {
+    if (state.wish && !state.trouble) connection.open(); // The server closes one that has long been idle.
+    reconcile();
+  });
+  setInterval(() => socket.place !== "lobby" && connection.probe(), HEARTBEAT_MS);
+  const check = () => (state.trouble === "lost" ? connection.open() : connection.probe());
+  addEventListener("online", check);
+  document.addEventListener("visibilitychange", () => document.hidden || check());
+}

@@ -1,0 +1,48 @@
+// All that the page knows and wants. Whoever changes it calls changed(). Then the views draw themselves from it,
+// and the session sends whatever brings the server into line with it.
+
+export const state = {
+  /** What is wrong with the connection: null, "lost", "full" or "banned". */
+  trouble: null,
+  /** Rises whenever the server has been reached or logged in to anew, so that what was looked up is stale. */
+  epoch: 0,
+  /** The account as {name, key}, or null for a guest. */
+  identity: null,
+  /** The terms of the game that the user has asked for and not yet got. */
+  wish: null,
+  /** The server's answer to the wish: its terms, or "busy" while every table is taken. */
+  waiting: null,
+  /** The way back to the user's table: {name, account, token, gameId, wish}. */
+  seat: null,
+  /** The same for a seat that another tab or device has. */
+  elsewhere: null,
+  game: null,
+  chat: [],
+  /** Set when the user has changed that in this tab. */
+  hearsChat: null,
+  watched: null,
+  /** {text, action: {label, run}} */
+  notice: null,
+};
+
+const listeners = [];
+let isDue = false;
+
+export function onChange(listener) {
+  listeners.push(listener);
+}
+
+/** One message often holds several lines, so listeners wait until all of them are in. */
+export function changed(changes = {}) {
+  Object.assign(state, changes);
+  if (isDue) return;
+  isDue = true;
+  queueMicrotask(() => {
+    isDue = false;
+    for (const listener of listeners) listener();
+  });
+}
+
+export const notify = (text, action = null) => changed({ notice: { text, action } });
+
+export const isPlaying = () => Boolean(state.game) && !state.game.result;

@@ -1,0 +1,30 @@
+// Terms as the page holds them: an object with the keys and values of a JOIN command, and none for what is left open.
+// With a `level` they are for a game against the computer.
+
+const KEYS = ["rounds", "time", "rated"];
+
+const DEFAULTS = JSON.parse(document.documentElement.dataset.defaults);
+
+export const defaultRules = () => DEFAULTS.rules;
+
+export const secondsOf = ({ rules, time }) => time ?? DEFAULTS.seconds[rules];
+
+/** Only the terms of the game itself, from anything that has them among other keys. */
+export function gameTerms(source) {
+  const isWord = (value) => /^\S+$/.test(value ?? "");
+  return Object.fromEntries(["rules", ...KEYS].filter((key) => isWord(source[key])).map((key) => [key, source[key]]));
+}
+
+export function commandFor({ level, room, ...others }) {
+  const { rules, ...terms } = gameTerms(others);
+  if (level) delete terms.rated;
+  const options = Object.entries({ ...terms, ...(room && { room }) }).map((pair) => pair.join("="));
+  return [level ? "BOT" : "JOIN", level, rules, ...options].filter(Boolean).join(" ");
+}
+
+export const optionsIn = (words) => Object.fromEntries(words.map((word) => word.split("=")).filter((pair) => pair[1]));
+
+export function termsOf(joinCommand) {
+  const [, rules, ...words] = joinCommand.split(" ");
+  return { rules, ...optionsIn(words) };
+}

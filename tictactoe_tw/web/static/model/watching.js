@@ -1,0 +1,35 @@
+// Looking on, over a connection of its own, so that it costs the user neither their login nor their place.
+
+import { Connection, ignore } from "./connection.js";
+import { follow } from "./game.js";
+import { changed, state } from "./state.js";
+
+const HEARTBEAT_MS = 5000;
+
+/** Keeps `state[slot]` until the function that it returns is called. `onGone` is for a game that is not live. */
+export function watch(what, slot, onGone) {
+  const connection = new Connection("SET board line");
+  const heartbeat = setInterval(() => connection.probe(), HEARTBEAT_MS);
+
+  function stop() {
+    clearInterval(heartbeat);
+    connection.close();
+  }
+
+  async function ask() {
+    try {
+      await connection.ask(`WATCH ${what}`).catch(ignore("offline"));
+    } catch (refusal) {
+      if (["unavailable", "slow-down"].includes(refusal.code)) setTimeout(() => connection.isReady && ask(), 1000);
+      else onGone();
+    }
+  }
+
+  follow(connection, slot);
+  connection.on({ ready: ask, LOBBY: () => (state[slot]?.result ? stop() : onGone()) });
+  connection.open();
+  return () => {
+    stop();
+    changed({ [slot]: null });
+  };
+}

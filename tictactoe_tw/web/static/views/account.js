@@ -1,0 +1,113 @@
+// The dialogs for logging in and for one's own account. No field has a maximum length, which would cut a paste short.
+
+import { announce, byId, onSubmit, openDialog, setText } from "../lib/dom.js";
+import { linkTo } from "../lib/router.js";
+import { aside, lineIn } from "../model/connection.js";
+import { changePassword, deleteAccount, isSharedComputer, logIn, logOut } from "../model/identity.js";
+import { playHere } from "../model/place.js";
+import { changed, isPlaying, notify, onChange, state } from "../model/state.js";
+import { schoolIn } from "./player.js";
+import { setLink } from "./rows.js";
+import { explain } from "./wording.js";
+
+const login = byId("login-form").elements;
+const profile = byId("profile-form").elements;
+
+/** Runs one form's `work` at a time, and says in `messageId` what it returns or why it failed. */
+function handle(formId, messageId, work) {
+  let isBusy = false;
+  onSubmit(byId(formId), async (event) => {
+    if (isBusy) return;
+    isBusy = true;
+    setText(byId(messageId), "");
+    try {
+      setText(byId(messageId), (await work(byId(formId).elements, event.submitter)) ?? "");
+    } catch (refusal) {
+      setText(byId(messageId), explain(refusal));
+    } finally {
+      isBusy = false;
+    }
+  });
+}
+
+/** The page's own connection may be a guest's for the rest of a game. */
+const asAccount = (work) => aside((ask) => ask(`LOGIN key=${state.identity.key} seat=no`).then(() => work(ask)));
+
+/** Logging in with a password has taken the account's seat from wherever it was. */
+function keepSeat(gameId) {
+  const { name } = state.identity;
+  if (gameId) playHere({ name, account: name, gameId });
+}
+
+async function openAccount() {
+  const { identity } = state;
+  // Until the fields show what is stored, saving them would erase it.
+  profile.fields.disabled = true;
+  openDialog(byId("account-dialog"));
+  try {
+    const lines = await asAccount((ask) => ask("WHO"));
+    if (state.identity !== identity) return;
+    profile.school.value = schoolIn(lines);
+    profile.isPrivate.checked = Boolean(lineIn(lines, "PRIVATE"));
+    profile.isQuiet.checked = Boolean(lineIn(lines, "QUIET"));
+    profile.fields.disabled = false;
+  } catch (refusal) {
+    setText(byId("account-message"), explain(refusal));
+  }
+}
+
+byId("account-button").onclick = () => {
+  if (state.identity) return openAccount();
+  if (isPlaying()) return notify("You can log in when this game is over.");
+  login.shared.checked = isSharedComputer();
+  openDialog(byId("login-dialog"));
+};
+
+handle("login-form", "login-error", async ({ user, password, shared }, button) => {
+  const name = user.value.trim();
+  if (/\s/.test(name) || !name) return `A name has no spaces. Try ${name.replace(/\s+/g, "_") || "one word"}.`;
+  keepSeat(await logIn(button?.value ?? "LOGIN", name, password.value, shared.checked));
+  byId("login-dialog").close();
+  changed({ notice: null });
+  announce(`Logged in as ${state.identity.name}.`);
+});
+
+handle("profile-form", "account-message", ({ school, isPrivate, isQuiet }) =>
+  asAccount(async (ask) => {
+    await ask(`SET history ${isPrivate.checked ? "private" : "public"}`);
+    await ask(`SET chat ${isQuiet.checked ? "off" : "on"}`);
+    await ask(`SET school=${school.value}`);
+    changed({ epoch: state.epoch + 1, hearsChat: !isQuiet.checked });
+    return "Saved.";
+  }),
+);
+
+handle("password-form", "password-message", async ({ current, password }) => {
+  if (isPlaying()) return "Finish your game first.";
+  keepSeat(await changePassword(current.value, password.value));
+  byId("password-form").reset();
+  return "Changed. Other devices are logged out.";
+});
+
+handle("delete-form", "delete-message", async ({ password }) => {
+  await deleteAccount(password.value);
+  notify("Your account is deleted.");
+});
+
+byId("log-out").onclick = logOut;
+
+for (const dialog of [byId("login-dialog"), byId("account-dialog")]) {
+  dialog.addEventListener("close", () => {
+    for (const form of dialog.querySelectorAll("form")) form.reset();
+    for (const part of dialog.querySelectorAll("details")) part.open = false;
+    for (const message of dialog.querySelectorAll("[role=alert], [role=status]")) setText(message, "");
+  });
+}
+
+onChange(() => {
+  const name = state.identity?.name;
+  setText(byId("account-button"), name ?? "Log in");
+  setText(byId("account-name"), name ?? "");
+  setLink(byId("my-games"), name && linkTo("player", name));
+  byId("log-out-warning").hidden = !isPlaying();
+});

@@ -1,0 +1,61 @@
+// The chat. Where it is out of sight, a new message shows for a moment over the top of the page.
+
+import { byId, draw, element, onSubmit, setText } from "../lib/dom.js";
+import { say } from "../model/chat.js";
+import { notify, onChange, state } from "../model/state.js";
+import { gameOnShow } from "./table.js";
+
+const MAX_LENGTH = 300;
+const PEEK_MS = 5000;
+
+const log = byId("chat-log");
+const form = byId("chat-form");
+const seen = new WeakSet();
+let isInSight = false;
+let peeked = null;
+
+function buildMessage({ name, text, isPending }) {
+  const classes = [name === state.game?.names[state.game.mark] && "own", isPending && "pending"].filter(Boolean);
+  const note = isPending ? [" ", element("small", {}, "sending…")] : [];
+  return element("p", { class: classes.join(" ") }, element("b", {}, name), " ", element("bdi", {}, text), ...note);
+}
+
+function showUnread() {
+  const news = state.chat.filter(({ name, isNews }) => isNews && name !== state.seat?.name);
+  if (isInSight) news.forEach((message) => seen.add(message));
+  const unread = news.filter((message) => !seen.has(message));
+  setText(byId("unread"), unread.length ? String(Math.min(unread.length, 9)) : "");
+  const latest = unread.at(-1) ?? null;
+  if (latest === peeked) return;
+  peeked = latest;
+  byId("chat-peek").replaceChildren(...(latest ? [buildMessage(latest)] : []));
+  if (latest) setTimeout(() => latest === peeked && byId("chat-peek").replaceChildren(), PEEK_MS);
+}
+
+new IntersectionObserver(
+  (entries) => {
+    isInSight = entries.at(-1).isIntersecting;
+    showUnread();
+  },
+  { threshold: 0.5 },
+).observe(form);
+
+onSubmit(form, () => {
+  const input = form.elements.text;
+  const text = input.value.trim();
+  if ([...text].length > MAX_LENGTH) return notify(`Say it in at most ${MAX_LENGTH} characters.`);
+  input.value = "";
+  if (text) say(text);
+});
+
+byId("to-chat").onclick = () => form.scrollIntoView({ block: "end" });
+
+onChange(() => {
+  byId("chat").hidden = !gameOnShow()?.mark;
+  for (const control of form.elements) control.disabled = !state.seat;
+  draw(log, state.chat, (messages) => {
+    queueMicrotask(() => (log.scrollTop = log.scrollHeight));
+    return messages.map(buildMessage);
+  });
+  showUnread();
+});

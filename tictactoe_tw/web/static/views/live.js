@@ -1,0 +1,66 @@
+// Who is playing and who is waiting.
+
+import { byId, draw, element, setText, shield } from "../lib/dom.js";
+import { addRoute, linkTo } from "../lib/router.js";
+import { linesIn } from "../model/connection.js";
+import { titleOf } from "../model/rules.js";
+import { connection, ownName } from "../model/session.js";
+import { onChange, state } from "../model/state.js";
+import { termsOf } from "../model/terms.js";
+import { listRow } from "./rows.js";
+import { start } from "./starting.js";
+import { describeTerms } from "./wording.js";
+
+const REFRESH_MS = 4000;
+const VIEWS = ["home", "waiting", "live"];
+
+let listedFor = null;
+
+function fillList(id, lines, buildRow) {
+  draw(byId(id), lines, () => {
+    shield(byId(id)); // Its rows may have changed places.
+    return lines.map(buildRow);
+  });
+}
+
+function liveRow({ fields: [id, rules, x, o] }) {
+  const attributes = { class: "button", href: linkTo("watch", id), "aria-label": `Watch ${x} and ${o}` };
+  return listRow(`${x} vs ${o}`, titleOf(rules), element("a", attributes, "Watch"));
+}
+
+function openRow({ fields: [, , time, name], prose }) {
+  const terms = termsOf(prose);
+  const button = element("button", { onclick: () => start(terms), "aria-label": `Play ${name}` }, "Play");
+  return listRow(name, describeTerms({ ...terms, time }), button);
+}
+
+const viewShown = () => VIEWS.find((view) => !byId(view).hidden);
+
+function show(lines) {
+  const live = linesIn(lines, "LIVE");
+  const isCut = (list) => linesIn(lines, "MORE").some(({ fields }) => fields[0] === list);
+  fillList("live-list", live, liveRow);
+  byId("live-empty").hidden = live.length > 0 || Boolean(state.trouble);
+  setText(byId("live-more"), isCut("live") ? `Only the ${live.length} oldest games are listed.` : "");
+  const open = linesIn(lines, "OPEN").filter(({ fields }) => fields[3] !== ownName());
+  for (const view of VIEWS) {
+    fillList(`${view}-open-list`, open, openRow);
+    byId(`${view}-open`).hidden = !open.length || (view === "waiting" && Boolean(state.wish?.room));
+    byId(`${view}-open`).querySelector("h2 + ul + p").hidden = !isCut("open");
+  }
+}
+
+async function refresh() {
+  if (state.trouble) return show([]);
+  const lines = !document.hidden && viewShown() && (await connection.ask("LIST").catch(() => null));
+  if (lines) show(lines);
+}
+
+addRoute("live");
+setInterval(refresh, REFRESH_MS);
+document.addEventListener("visibilitychange", refresh);
+onChange(() => {
+  const occasion = `${viewShown()} ${state.epoch} ${state.trouble}`;
+  if (occasion !== listedFor) refresh();
+  listedFor = occasion;
+});

@@ -1,0 +1,55 @@
+// One player's ratings and past games.
+
+import { byId, element, setText } from "../lib/dom.js";
+import { linkTo } from "../lib/router.js";
+import { lineIn, linesIn } from "../model/connection.js";
+import { titleOf } from "../model/rules.js";
+import { connection } from "../model/session.js";
+import { optionsIn } from "../model/terms.js";
+import { addLookup } from "./lookup.js";
+import { fillTable, listRow, setLink, tableRow } from "./rows.js";
+import { describeDate, explain, how } from "./wording.js";
+
+const VERDICTS = { win: "Won", lose: "Lost", draw: "Drawn", void: "No result" };
+
+/** From the answer to WHO. */
+export const schoolIn = (lines) => (lineIn(lines, "PLAYER") ?? lineIn(lines, "SCHOOL"))?.prose ?? "";
+
+async function load({ argument: name, query: { before } }) {
+  const [who, history] = await Promise.all([
+    connection.ask(`WHO ${name}`),
+    connection.ask(`HISTORY ${name}${before ? ` before=${before}` : ""}`),
+  ]);
+  return { who, history };
+}
+
+function standingRow({ fields: [, rules, rating, won, lost, drawn, rank] }) {
+  return tableRow([titleOf(rules), +rank || "–", won, lost, drawn, rating]);
+}
+
+function pastRow({ fields: [id, rules, opponent, verdict, reason, ended, change] }) {
+  const title = `${VERDICTS[verdict] ?? verdict} against ${opponent}`;
+  const attributes = { class: "button", href: linkTo("replay", id), "aria-label": `Replay: ${title}` };
+  const details = [describeDate(ended), titleOf(rules), how(reason), change === "none" ? "unrated" : change];
+  return listRow(title, details.join(" · "), element("a", attributes, "Replay"));
+}
+
+function remark(found, refusal) {
+  if (refusal) return ["not-found", "syntax"].includes(refusal.code) ? "No account has that name." : explain(refusal);
+  if (!found || lineIn(found.history, "PAST")) return "";
+  return lineIn(found.history, "PRIVATE") ? "This player keeps their history private." : "No finished games yet.";
+}
+
+function show({ argument: name, query }, { found, refusal }) {
+  const { who = [], history = [] } = found ?? {};
+  const more = lineIn(history, "MORE");
+  setText(byId("player-name"), name);
+  setText(byId("player-school"), schoolIn(who));
+  fillTable(byId("standings"), linesIn(who, "PLAYER").map(standingRow));
+  byId("past-games").replaceChildren(...linesIn(history, "PAST").map(pastRow));
+  setText(byId("player-remark"), remark(found, refusal));
+  setLink(byId("newest-games"), query.before && linkTo("player", name));
+  setLink(byId("older-games"), more && linkTo("player", name, optionsIn(more.fields)));
+}
+
+addLookup("player", load, show);

@@ -1,0 +1,52 @@
+// A link for other people: as text to copy, and as a QR code.
+
+import { announce, element, setText } from "../lib/dom.js";
+import { fetchJson } from "../model/connection.js";
+
+const IS_LOCAL = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
+
+let lanAddress = null;
+
+/** The page's address as another device would write it, or null if the server takes none. */
+async function reachableBase() {
+  const base = new URL(location.pathname, location.origin);
+  if (!IS_LOCAL) return base;
+  lanAddress ??= (await fetchJson("page/address").catch(() => null))?.address;
+  return lanAddress ? Object.assign(base, { hostname: lanAddress }) : null;
+}
+
+export class Sharing {
+  #link = element("input", { readonly: "", onfocus: ({ target }) => target.select() });
+  #button = element("button", { type: "button", class: "primary copy", onclick: () => this.#copy() }, "Copy");
+  #code = element("img", { class: "qr", alt: "The link as a QR code" });
+  #warning = element("p", { class: "muted" });
+  #hash = null;
+
+  constructor(space) {
+    const row = element("div", { class: "row fields" }, element("label", {}, "Send this link", this.#link), this.#button);
+    space.append(element("div", { class: "sharing" }, this.#code, element("div", {}, row, this.#warning)));
+  }
+
+  async show(hash) {
+    if (hash === this.#hash) return;
+    this.#hash = hash;
+    this.#link.value = "";
+    this.#code.removeAttribute("src");
+    setText(this.#button, "Copy");
+    const base = hash && (await reachableBase());
+    if (!hash || hash !== this.#hash) return;
+    this.#link.value = new URL(hash, base ?? location.href).href;
+    this.#code.src = `page/qr?${new URLSearchParams({ link: this.#link.value })}`;
+    setText(this.#warning, base ? "" : "Only this computer can open it. For others, serve with --interface 0.0.0.0.");
+  }
+
+  async #copy() {
+    this.#link.select();
+    // navigator.clipboard is missing on plain http, which is how a LAN reaches the server.
+    const isCopied = await navigator.clipboard?.writeText(this.#link.value).then(() => true, () => false);
+    if (isCopied || document.execCommand("copy")) {
+      setText(this.#button, "Copied");
+      announce("Link copied.");
+    }
+  }
+}

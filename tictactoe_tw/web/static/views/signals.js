@@ -1,0 +1,74 @@
+// Calling someone who is looking elsewhere: the tab's title, and a sound that can be muted.
+
+import { announce, byId } from "../lib/dom.js";
+import { thisBrowser } from "../lib/storage.js";
+import { onChange, state } from "../model/state.js";
+
+const TITLE = document.title;
+const TUNES = { start: [523, 784], turn: [659], hurry: [880, 880, 880] };
+const NOTE_SECONDS = 0.14;
+
+let audio = null;
+let isMuted = Boolean(thisBrowser.get("muted"));
+let last = {};
+let warning;
+let hurriedAt = null;
+
+function sound(tune) {
+  if (isMuted || !audio) return;
+  TUNES[tune].forEach((frequency, index) => {
+    const start = audio.currentTime + index * NOTE_SECONDS;
+    const [note, volume] = [new OscillatorNode(audio, { frequency }), new GainNode(audio)];
+    volume.gain.setValueAtTime(0.15, start).exponentialRampToValueAtTime(0.001, start + NOTE_SECONDS);
+    note.connect(volume).connect(audio.destination);
+    note.start(start);
+    note.stop(start + NOTE_SECONDS);
+  });
+}
+
+function headline(game) {
+  if (!game) return "";
+  if (game.result) return game.phase === "asking" && game.isRematchOffered ? "Rematch?" : "Game over";
+  if (!game.isOwnTurn) return "Game on";
+  return hurriedAt === game.deadline ? "Hurry!" : "Your move";
+}
+
+const showTitle = () => (document.title = [headline(state.game), TITLE].filter(Boolean).join(" · "));
+
+/** One timer set from the server's message: a hidden tab may run a repeating one only once a minute. */
+function warnBefore(deadline, allowance) {
+  const seconds = Math.min(10, Math.ceil(allowance / 3));
+  const hurry = () => {
+    hurriedAt = deadline;
+    sound("hurry");
+    announce("Your time is nearly out.");
+    showTitle();
+  };
+  warning = setTimeout(hurry, deadline - performance.now() - seconds * 1000);
+}
+
+onChange(() => {
+  const { game } = state;
+  const deadline = game?.isOwnTurn && game.phase === "moving" && !game.pending ? game.deadline : null;
+  if (game && !game.result && game.id !== last.id) sound("start");
+  else if (game?.isOwnTurn && !last.isOwnTurn && (document.hidden || !document.hasFocus())) sound("turn");
+  if (deadline !== last.deadline) {
+    clearTimeout(warning);
+    if (deadline) warnBefore(deadline, game.seconds);
+  }
+  last = { id: game?.id, isOwnTurn: game?.isOwnTurn, deadline };
+  showTitle();
+});
+
+const showSwitch = () => byId("sound").setAttribute("aria-pressed", !isMuted);
+
+byId("sound").onclick = () => {
+  isMuted = !isMuted;
+  thisBrowser.set("muted", isMuted);
+  showSwitch();
+  sound("turn");
+};
+showSwitch();
+
+// A browser lets a page make a sound only once it has been touched.
+addEventListener("click", () => (audio ??= new AudioContext()).resume(), true);

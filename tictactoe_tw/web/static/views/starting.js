@@ -1,0 +1,49 @@
+// The ways into a game that several views share: terms, the computer's levels and room links.
+
+import { element } from "../lib/dom.js";
+import { addRoute, currentRoute, go, linkTo, redirect } from "../lib/router.js";
+import { fetchJson } from "../model/connection.js";
+import { playHere, wishFor } from "../model/place.js";
+import { notify, state } from "../model/state.js";
+import { gameTerms } from "../model/terms.js";
+
+const ROOM_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789";
+
+export function start(terms) {
+  go("");
+  wishFor(terms);
+}
+
+export function botButtons(choose) {
+  const button = (label) => element("button", { type: "button", onclick: () => choose(label.toLowerCase()) }, label);
+  return element("div", { class: "row" }, ...["Easy", "Medium", "Hard"].map(button));
+}
+
+/** Unlike randomUUID, getRandomValues also exists on plain http. */
+export function newRoomName() {
+  const bytes = crypto.getRandomValues(new Uint8Array(8));
+  return Array.from(bytes, (byte) => ROOM_LETTERS[byte % ROOM_LETTERS.length]).join("");
+}
+
+/** The link carries the terms, since a phone often drops the host's connection while they are off sending it. */
+export const roomLink = (wish) => linkTo("room", wish.room, { ...gameTerms(wish), reusable: wish.isReusable && "yes" });
+
+async function followInvitation(route) {
+  const { argument: room, query } = route;
+  const wish = { ...gameTerms(query), room, isReusable: Boolean(query.reusable), isInvited: true };
+  const isForThisRoom = (seat) => seat?.wish?.room === room;
+  if (isForThisRoom(state.elsewhere)) playHere(state.elsewhere);
+  if (isForThisRoom(state.seat) || state.wish?.room === room) return redirect("");
+  const used = !wish.isReusable && (await fetchJson(`page/room/${encodeURIComponent(room)}`).catch(() => null))?.game;
+  if (route !== currentRoute()) return;
+  if (used) {
+    const notice = ["This invitation has been used, for this game.", { label: "Use it again", run: () => start(wish) }];
+    redirect("watch", used);
+    notify(...notice);
+  } else {
+    redirect(""); // Or a reload would enter the room again.
+    wishFor(wish);
+  }
+}
+
+addRoute("room", (route) => void followInvitation(route));

@@ -1,0 +1,60 @@
+// What is said under a board: a headline and a detail, from the game alone.
+
+import { describePoint } from "../board/board.js";
+import { isAgainstComputer } from "../model/playing.js";
+import { markName, nextStone, RULE_SETS, winnerOf } from "../model/rules.js";
+import { state } from "../model/state.js";
+import { describeResult, describeScore, explain } from "./wording.js";
+
+const nameOf = (game, mark) => (mark === game.mark ? "You" : game.names[mark]);
+
+function afterword(game) {
+  if (!game.mark || isAgainstComputer(game)) return "";
+  if (game.phase === "closed") return game.wasAskedAgain ? "No rematch." : "";
+  if (state.trouble) return "Reconnecting…";
+  if (game.wantsRematch) return "Waiting for your opponent to agree…";
+  return game.isRematchOffered ? "Your opponent wants a rematch." : "";
+}
+
+/** The board on show is only the last round's, which the other player may have won. */
+function onRounds(game) {
+  const winner = winnerOf(game.position);
+  return `${describeScore(game.scores)} on rounds. ${winner ? `${nameOf(game, winner)} won` : "Nobody won"} this last one.`;
+}
+
+function describeEnd(game) {
+  const [headline, detail] = describeResult(game.result);
+  const parts = [game.result.reason === "score" ? onRounds(game) : detail, game.rating && `Rating ${game.rating}.`];
+  return [headline, [...parts, afterword(game)].filter(Boolean).join(" ")];
+}
+
+function describeRecap(recap) {
+  const winner = recap.winner === recap.mark ? "You win" : `${recap.names[recap.winner]} wins`;
+  return [recap.winner ? `${winner} round ${recap.round}` : `Round ${recap.round} is drawn`, "Next round…"];
+}
+
+function describeRefusal({ size, refusal: { cause, point } }) {
+  const advice = explain(cause).split(". ")[0].replace(/\bx\b/, markName("x", size));
+  return `Not at ${describePoint(point)}: ${advice.replace(/\.?$/, ".")}`;
+}
+
+/** `aim` is the point that a finger has chosen, if any. */
+export function describeStatus(game, aim) {
+  if (game.result) return describeEnd(game);
+  if (game.order) return ["Leaving the game…", ""];
+  if (state.trouble) {
+    const hope = game.isOwnTurn ? "You can still choose your move." : "The game goes on when the connection is back.";
+    return ["Reconnecting…", game.pending ? "Your move is sent as soon as it can be." : hope];
+  }
+  if (game.recap) return describeRecap(game.recap);
+  if (game.phase === "paused") return ["Paused", "The server has a problem. Clocks are stopped; please stay."];
+  if (game.phase === "away") {
+    return [game.mark ? "Opponent disconnected" : `${game.absent} is cut off`, "The game waits for them to come back."];
+  }
+  const goal = RULE_SETS[game.rules]?.goal ?? "";
+  if (game.pending) return ["Sending your move…", ""];
+  if (!game.mark) return [`${markName(nextStone(game.position), game.size)} to move`, goal];
+  if (!game.isOwnTurn) return ["Waiting for your opponent", goal];
+  if (aim) return ["Your move", `Tap again to place at ${describePoint(aim)}.`];
+  return ["Your move", game.refusal ? describeRefusal(game) : goal];
+}

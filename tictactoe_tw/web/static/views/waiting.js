@@ -1,0 +1,33 @@
+// Waiting for an opponent, or for the friend who has the room's link.
+
+import { byId, setText } from "../lib/dom.js";
+import { goHome } from "../model/place.js";
+import { onChange, state } from "../model/state.js";
+import { commandFor, defaultRules, gameTerms } from "../model/terms.js";
+import { Sharing } from "./sharing.js";
+import { botButtons, roomLink, start } from "./starting.js";
+import { describeRating, describeTerms } from "./wording.js";
+
+const sharing = new Sharing(byId("room-link"));
+
+function heading({ room, isInvited }) {
+  if (state.waiting === "busy") return ["Every table is taken", "Stay, and you play when one is free."];
+  if (isInvited) return [state.waiting ? "Your friend is not here" : "Joining…", "The game begins when you both are."];
+  if (!state.waiting) return ["Joining…", ""];
+  return [room ? "Waiting for your friend" : "Looking for an opponent", ""];
+}
+
+onChange(() => {
+  const { wish, waiting } = state;
+  sharing.show(wish?.room ? roomLink(wish) : null);
+  setText(byId("room-command"), wish?.room ? commandFor(wish) : "");
+  if (!wish) return;
+  const [title, remark] = heading(wish);
+  const terms = waiting?.rules ? waiting : { rules: defaultRules(), ...wish };
+  setText(byId("waiting-title"), title);
+  setText(byId("waiting-terms"), `${remark} ${describeTerms(terms)}. ${describeRating(wish)}`.trim());
+  byId("invitation").hidden = !wish.room;
+});
+
+byId("waiting-bots").append(botButtons((level) => start({ ...gameTerms(state.wish), level })));
+byId("stop-waiting").onclick = goHome;

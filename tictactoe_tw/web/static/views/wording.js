@@ -1,0 +1,70 @@
+// The page's own words for the protocol's codes, where the server's prose is for people at a terminal.
+
+import { Refusal } from "../model/connection.js";
+import { titleOf } from "../model/rules.js";
+import { state } from "../model/state.js";
+import { secondsOf } from "../model/terms.js";
+
+const REFUSALS = {
+  auth: "Wrong name or password.",
+  banned: "The operator has banned this account.",
+  closed: "Only the operator makes accounts here. You can play as a guest.",
+  "no-account": "No account has that name yet. To make it, press Register.",
+  offline: "No connection to the server. Try again in a moment.",
+  password: "Choose a password of 8 to 128 characters.",
+  "slow-down": "Too many requests just now. Wait a minute and try again.",
+  taken: "That name is taken.",
+  unavailable: "The server cannot do that just now. Try again soon.",
+};
+
+const VERDICTS = { win: "You win!", lose: "You lose", draw: "A draw", void: "No result" };
+
+const REASONS = {
+  line: "with a line",
+  full: "with no move left",
+  score: "on rounds",
+  timeout: "on time",
+  resign: "by resignation",
+  forfeit: "by forfeit",
+  abandoned: "as both players left",
+  restart: "as the server was interrupted",
+  aborted: "as a player left before it began",
+};
+
+const OWN_REASONS = {
+  "win line": "You made the line.",
+  "win timeout": "Your opponent ran out of time.",
+  "win resign": "Your opponent resigned.",
+  "win forfeit": "Your opponent left.",
+  "lose line": "Your opponent made the line.",
+  "lose timeout": "Your time ran out.",
+  "lose resign": "You resigned.",
+  "lose forfeit": "You were away too long.",
+};
+
+export function explain(refusal) {
+  if (!(refusal instanceof Refusal)) throw refusal; // A bug must reach the console.
+  return REFUSALS[refusal.code] ?? refusal.advice;
+}
+
+export const how = (reason) => REASONS[reason] ?? `(${reason})`;
+
+/** A headline and a detail. A player's result has a verdict; an onlooker's has a winner, unless nobody won. */
+export function describeResult({ verdict, winner, reason }) {
+  const headline = VERDICTS[verdict] ?? `${winner} wins`;
+  return [headline, OWN_REASONS[`${verdict} ${reason}`] ?? `The game ended ${how(reason)}.`];
+}
+
+export const describeScore = ({ x, o }) => `${Math.max(x, o)}–${Math.min(x, o)}`;
+
+export function describeTerms(terms) {
+  const rounds = terms.rounds > 1 && `${terms.rounds} rounds`;
+  return [titleOf(terms.rules), rounds, `${secondsOf(terms)} s a move`].filter(Boolean).join(" · ");
+}
+
+export function describeRating({ rated }) {
+  if (!state.identity) return "Unrated, as you are a guest.";
+  return rated === "no" ? "Unrated." : "Rated if your opponent is logged in too.";
+}
+
+export const describeDate = (iso) => new Date(iso).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
