@@ -2,6 +2,8 @@
 
     python benchmarks/bot_strength.py --rules omok --games 50 --seconds 1
 
+With --swap2, hard plays itself from its own openings, and the tally is by colour.
+
 The seed fixes the openings and the bots' dice. How far hard sees in its time still depends on the machine.
 """
 
@@ -10,6 +12,7 @@ import random
 import time
 from collections import Counter
 
+from tictactoe_tw.bots.opening import opening_stone
 from tictactoe_tw.bots.strategy import choose_move
 from tictactoe_tw.rules import Board
 from tictactoe_tw.rules.rule_sets import RULE_SETS
@@ -56,6 +59,17 @@ def match(rules: str, level: str, games: int, seconds: float, seed: int) -> str:
     )
 
 
+def balance(rules: str, games: int, seconds: float, seed: int) -> str:
+    winners: Counter[str | None] = Counter()
+    for game in range(games):
+        board, rng = Board(rules), random.Random(f"{seed} {game}")
+        for _ in range(3):
+            board = board.play(*opening_stone(board, rng))
+        winners[play(board, dict.fromkeys("xo", "hard"), seconds, rng)[0]] += 1
+    share = (winners["x"] + winners[None] / 2) / games
+    return f"{rules}, Swap2: x won {winners['x']}, o won {winners['o']}, drawn {winners[None]}; x scores {share:.0%}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rules", nargs="+", choices=RULE_SETS, default=["omok"], help="default: omok")
@@ -63,11 +77,14 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=50, help="games a match (default: 50)")
     parser.add_argument("--seconds", type=float, default=1.0, help="time for a move (default: 1)")
     parser.add_argument("--seed", type=int, default=1, help="default: 1")
+    parser.add_argument("--swap2", action="store_true", help="measure the balance of the bots' openings instead")
     options = parser.parse_args()
     if options.games < 1:
         parser.error("--games must be at least 1")
     for rules in options.rules:
-        for level in options.levels:
+        if options.swap2:
+            print(balance(rules, options.games, options.seconds, options.seed), flush=True)
+        for level in () if options.swap2 else options.levels:
             print(match(rules, level, options.games, options.seconds, options.seed), flush=True)
 
 

@@ -9,6 +9,7 @@ import pytest
 from tests.client.test_play import server as server
 from tests.support.real import PATIENCE, TICTACTOE, eventually, need
 from tictactoe_tw.client import ClientError, engine
+from tictactoe_tw.client.thinking import Side, Turn
 from tictactoe_tw.rules import Board
 
 ENGINE = """#!{python} -u
@@ -83,8 +84,8 @@ def test_an_engine_plays_both_colours(make_engine, server, tmp_path, restart, st
 def test_points_are_column_then_row_and_a_new_position_is_given_in_turns(make_engine, tmp_path):
     board = Board("renju").play(5, 6).play(1, 1).play(2, 3)
     with closing(engine.Engine(make_engine(), "renju")) as example:
-        assert example.choose(board, 10) == (1, 2)
-        assert example.choose(board.play(1, 2).play(1, 3), 10) == (1, 4)
+        assert example.choose(Turn(board, 10)) == (1, 2)
+        assert example.choose(Turn(board.play(1, 2).play(1, 3), 10)) == (1, 4)
     heard = [line for line in (tmp_path / "heard").read_text().splitlines() if "time" not in line]
     assert heard == ["START 15", "INFO rule 4", "BOARD", "5,4,2", "0,0,1", "2,1,2", "DONE", "TURN 2,0", "END"]
 
@@ -124,3 +125,29 @@ def test_an_engine_ends_when_the_bot_is_killed(make_engine, server, tmp_path):
 def test_what_cannot_be_an_engine(tmp_path, rules, cause):
     with pytest.raises(ClientError, match=cause):
         engine.Engine(tmp_path / "absent", rules)
+
+
+@pytest.mark.parametrize(
+    ("answer", "choices"),
+    [("SWAP", [Side.X]), ("2,3", [(4, 3)]), ("2,3 4,5", [Side.MORE, (4, 3), (6, 5)])],
+)
+def test_an_engine_that_knows_swap2_opens_and_chooses(make_engine, tmp_path, answer, choices):
+    path = make_engine(move=f'print("7,7 8,8 1,1" if len(open("heard").read().split("SWAP2")) == 2 else "{answer}")')
+    with closing(engine.Engine(path, "standard")) as player:
+        board = Board("standard")
+        for _ in range(3):
+            board = board.play(*player.choose(Turn(board, 301, (300, 2), "three")))
+        assert [board[point] for point in [(8, 8), (9, 9), (2, 2)]] == ["x", "o", "x"]
+        steps = ["choose", "two", "two"][: len(choices)]
+        assert [player.choose(Turn(board, 101, (300, 2), step)) for step in steps] == choices
+    heard = (tmp_path / "heard").read_text().splitlines()
+    assert heard[-9:-6] == ["INFO timeout_match 300000", "INFO timeout_turn 1800", "INFO time_left 100000"]
+    assert heard[-6:-1] == ["SWAP2BOARD", "7,7", "8,8", "1,1", "DONE"]
+
+
+def test_an_engine_that_does_not_plays_a_club_game_all_the_same(make_engine, server):
+    options = ["--rules", "omok", "--clock", "1+1", "--opening", "swap2", "--bot", "easy", "--games", "2"]
+    command = [TICTACTOE, "bot", "--engine", make_engine(), server.address, *options]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=3 * PATIENCE)
+    assert (result.returncode, result.stderr, result.stdout.count("Against bot-easy")) == (0, "", 2)
+    assert "time" not in result.stdout

@@ -61,7 +61,7 @@ def test_a_room_is_private_and_on_its_hosts_terms(either):
     assert either.guest().say("JOIN omok time=90") == ["WAIT omok 1 90"]
     assert friend.say("JOIN renju room=strasse") == ["ERR state"]
     assert friend.say("JOIN omok room=STRASSE")[-1] == "HOLD 90"
-    assert keywords(fan.say("LIST")) == "OPEN END"
+    assert keywords(fan.say("LIST")) == "OPEN UNLISTED END"
     assert fan.say(f"WATCH {host.name}") == ["ERR not-found"]
     assert keywords(fan.say(f"WATCH {friend.last['GAME'][0].upper()}")) == "GAME PLAYERS CLOCK"
     assert either.guest().say("JOIN room=strasse") == ["WAIT tictactoe 1 10"]

@@ -17,6 +17,10 @@ ANSWERS = {
     "BOT": "TOKEN TOKEN TOKEN - - - TOKEN",
     "LEAVE": "- OK OK - - - OK",
     "MOVE 2 1": "- - - MOVED turn paused -",
+    "CHOOSE x": "- - - - - paused -",
+    "DRAW": "- - - - OK paused -",
+    "ABORT": "- - - VOID - VOID -",
+    "WATCH room=a": "OK - OK - - - -",
     "AGAIN y": "- - - - - - OK",
     "RESIGN": "- - - LOSE LOSE LOSE -",
     "BOARD": "- - BOARD BOARD BOARD BOARD BOARD",
@@ -93,7 +97,9 @@ def test_every_command_in_every_state_at_another_nodes_table(make_cluster, state
         elif state != "idle":
             other.say(f"JOIN omok room={name}")
             ada.say(f"JOIN room={name}")
-            other.say({"to move": "1 1", "paused": "1 1", "asked": "RESIGN"}.get(state, ""))
+            other.say("RESIGN" if state == "asked" else "1 1")
+            if state == "holding":
+                ada.say("5 5")
             if state == "paused":
                 other.drop()
         ada.heard()

@@ -26,6 +26,8 @@ class Crowd:
                 *[f"{rng.randint(1, 3)} {rng.randint(1, 3)}"] * 25,
                 *["JOIN", "JOIN", "JOIN rounds=2", "JOIN room=a", "JOIN rounds=3 time=60", "BOT", "y", "y", "y"],
                 *["n", "LEAVE", "RESIGN", "QUIT", "SAY hi", "BOARD", "LIST", "SET stay on", "SESSION", "LOGOUT"],
+                *["JOIN omok clock=0.2+1 swap2", "BOT omok clock=0.2+0 swap2", "JOIN clock=0.1+2", "WATCH room=a"],
+                *["CHOOSE x", "CHOOSE o", "CHOOSE more", "DRAW", "DRAW", "DRAW no", "ABORT", "SET reconnects on"],
                 f"SET password {PASSWORD}",
                 f"WATCH {rng.choice(self.people).name}",
                 f"RESUME {rng.choice(self.tokens[-6:])}",
@@ -102,7 +104,7 @@ class Crowd:
         assert world.query("SELECT coalesce(sum(rating - 1500), 0) FROM ratings") == [(0,)]
         for node in world.nodes:
             assert node.shared.gate.admitted == 0
-            assert holdings(node.hall.directory, node.lobby.presence, node.lobby.matchmaker) == []
+            assert holdings(node.hall.directory, node.lobby.presence, node.lobby.matchmaker, node.lobby.followers) == []
 
 
 def holdings(*parts):

@@ -12,6 +12,7 @@ from twisted.internet.testing import StringTransport
 
 from tests.support.lines import PASSWORD, head
 from tictactoe_tw.bots.peer import BotFactory
+from tictactoe_tw.bots.strategy import OUTLOOK, outlook
 from tictactoe_tw.core.logbook import Logbook
 from tictactoe_tw.core.settings import Settings
 from tictactoe_tw.core.timing import AwakeTime
@@ -78,7 +79,7 @@ class FakePool:
 
     def answer(self):
         search = self.searches.pop(0)
-        search.found(*search.board.legal_moves()[0])
+        search.found(*[outlook(search.board, 0.01)] if search.level == OUTLOOK else search.board.legal_moves()[0])
 
 
 class FaultyWriter:

@@ -261,7 +261,7 @@ def test_a_long_game_is_served_without_being_played_again(monkeypatch):
     game, rng = Game.begin("id", Terms("renju", 3, 60, False), 0), Random(0)
     while not game.outcome:
         game, _ = game.apply(game.mover, Move(*rng.choice(game.board.legal_moves())), 0)
-    record = FinishedGame("id", "renju", 3, ("a", "b"), 0, game.moves, game.outcome, 0, 0)
+    record = FinishedGame("id", game.terms, ("a", "b"), 0, game.moves, game.outcome, 0, 0)
     monkeypatch.delattr(Board, "play")
     assert as_document(record)["rounds"][2]["line"] == game.board.winning_line
     assert as_sgf(record).count(";") == len(game.moves)

@@ -11,12 +11,17 @@ _LINES = (0o700, 0o070, 0o007, 0o444, 0o222, 0o111, 0o421, 0o124)  # One octal d
 
 def best_cells(board: Board, foresight: int = 9) -> list[int]:
     """All the moves that look best to a player who sees ``foresight`` moves ahead, its own included."""
+    scores = scores_of_cells(board, foresight)
+    best = max(scores.values())
+    return [cell for cell, score in scores.items() if score == best]
+
+
+def scores_of_cells(board: Board, foresight: int = 9) -> dict[int, int]:
+    """Above 0 for a move that wins, and below 0 for one that loses."""
     mine = sum(bit for bit, mark in zip(_CELLS, board.cells, strict=True) if mark == board.turn)
     theirs = sum(bit for bit, mark in zip(_CELLS, board.cells, strict=True) if mark not in (board.turn, "."))
     foresight = min(foresight, board.cells.count("."))
-    scores = {_CELLS.index(bit): _score(mine | bit, theirs, foresight) for bit in _each(_FULL ^ mine ^ theirs)}
-    best = max(scores.values())
-    return [cell for cell, score in scores.items() if score == best]
+    return {_CELLS.index(bit): _score(mine | bit, theirs, foresight) for bit in _each(_FULL ^ mine ^ theirs)}
 
 
 @cache

@@ -1,23 +1,28 @@
 """The bot as a peer: it hears the events that a person hears and sends the commands that a person sends."""
 
-from functools import partial
+from collections.abc import Callable
 from random import Random
 from typing import Protocol
 
 from twisted.internet.interfaces import IReactorTime
 
+from tictactoe_tw.bots.opening import opening_stone
 from tictactoe_tw.bots.pool import Search
-from tictactoe_tw.bots.strategy import choose_move
+from tictactoe_tw.bots.strategy import OUTLOOK, choose_move, outlook
 from tictactoe_tw.core import events
 from tictactoe_tw.core.commands import Again, Move
 from tictactoe_tw.core.kind import Kind
 from tictactoe_tw.core.records import Profile
 from tictactoe_tw.core.timing import Countdown
+from tictactoe_tw.game.actions import Choice, Choose, Draw
+from tictactoe_tw.game.swap2 import Stage
 from tictactoe_tw.rules import Board
+from tictactoe_tw.rules.pace import seconds_for_move
 from tictactoe_tw.table.occupant import Occupant
 
 _CLOCK_SHARE = 0.8
 """When this much of its time is gone and the pool has not answered, a bot moves without it."""
+_SECONDS_FOR_AN_OFFER = 1.0
 
 
 class Searcher(Protocol):
@@ -39,26 +44,43 @@ class BotFactory:
 
 
 class BotPeer:
+    """Thinks about one thing at a time: a draw offer if there is one, and otherwise its turn."""
+
     def __init__(self, clock: IReactorTime, pool: Searcher, level: str) -> None:
         self.occupant = Occupant(self, Profile(f"bot-{level}"), Kind.BOT)
         self._clock = clock
         self._pool = pool
         self._level = level
-        self._board = Board()
+        self._board, self._mark = Board(), "x"
+        self._increment: float | None = None
+        self._stage: Stage | None = None
+        self._is_offered_draw = False
+        self._move_by: float | None = None
+        """None unless it is the bot's turn."""
         self._search: Search | None = None
-        self._last_resort = Countdown(clock, self._move_without_search)
+        self._last_resort = Countdown(clock, self._answer_without_pool)
 
     def send(self, event: events.Event) -> None:
         match event:
             case events.Position(board=board) | events.Moved(board=board):
-                self._board = board
+                self._board, self._move_by = board, None
             case events.Turn(seconds):
-                self._stop_thinking()
-                seconds *= _CLOCK_SHARE
-                deadline = self._clock.seconds() + seconds
-                self._search = Search(self._board, self._level, deadline, partial(self._move, self._board))
-                self._last_resort.start(seconds)
-                self._pool.submit(self._search)
+                self._move_by = self._clock.seconds() + seconds_for_move(seconds, self._increment) * _CLOCK_SHARE
+                self._think()
+            case events.Hold():
+                self._move_by = None
+                self._think()
+            case events.DrawOffered():
+                self._is_offered_draw = True
+                self._think()
+            case events.GameBegan(terms=terms):
+                self._increment = terms.increment
+            case events.RoundBegan(mark=mark):
+                self._mark, self._stage, self._is_offered_draw = mark, None, False
+            case events.MarkSettled(mark):
+                self._mark, self._stage = mark, None
+            case events.OpeningStage(stage):
+                self._stage = stage
             case events.Away() | events.Paused() | events.GameEnded():
                 self._stop_thinking()
             case events.AskAgain():
@@ -68,19 +90,59 @@ class BotPeer:
         self._stop_thinking()
         self._last_resort.close()
 
+    def _think(self) -> None:
+        self._stop_thinking()
+        now = self._clock.seconds()
+        if self._is_offered_draw:
+            share = _SECONDS_FOR_AN_OFFER if self._move_by is None else (self._move_by - now) / 2
+            self._ask(OUTLOOK, now + min(share, _SECONDS_FOR_AN_OFFER), self._answer_offer)
+        elif self._move_by is None:
+            pass
+        elif self._stage is None:
+            self._ask(self._level, self._move_by, self._move)
+        elif self._stage.is_choice:
+            self._ask(OUTLOOK, self._move_by, self._choose)
+        else:
+            self._last_resort.start(0)
+
+    def _ask(self, level: str, deadline: float, act: Callable[..., None]) -> None:
+        def found(*answer: int) -> None:
+            if self._search is search:
+                self._stop_thinking()
+                act(*answer)
+
+        self._search = search = Search(self._board, level, deadline, found)
+        self._last_resort.start(max(deadline - self._clock.seconds(), 0))
+        self._pool.submit(search)
+
     def _stop_thinking(self) -> None:
         self._last_resort.stop()
         if self._search:
             self._pool.cancel(self._search)
             self._search = None
 
-    def _move(self, board: Board, row: int, column: int) -> None:
-        if self._search and self._search.board is board:
-            self._stop_thinking()
-            self.occupant.handle(Move(row, column))
+    def _move(self, row: int, column: int) -> None:
+        self._move_by = None
+        self.occupant.handle(Move(row, column))
 
-    def _move_without_search(self) -> None:
-        board = self._board
-        # Tic-tac-toe is a look-up at any level. On a large board, easy only takes or blocks a five.
-        level = self._level if board.size == 3 else "easy"
-        self._move(board, *choose_move(board, level, 0, Random()))
+    def _choose(self, outlook_for_o: int) -> None:
+        self._move_by = None
+        self.occupant.handle(Choose(Choice.O if outlook_for_o >= 0 else Choice.X))
+
+    def _answer_offer(self, outlook_for_mover: int) -> None:
+        own_outlook = outlook_for_mover if self._board.turn == self._mark else -outlook_for_mover
+        self._is_offered_draw = False
+        self.occupant.handle(Draw(is_willing=own_outlook <= 0))
+        if own_outlook > 0:
+            self._think()
+
+    def _answer_without_pool(self) -> None:
+        board, search = self._board, self._search
+        if search is None:
+            self._stop_thinking()
+            self._move(*opening_stone(board, Random()))
+        elif search.level == OUTLOOK:
+            search.found(outlook(board, 0))
+        else:
+            # Tic-tac-toe is a look-up at any level. On a large board, easy only takes or blocks a five.
+            search.found(*choose_move(board, self._level if board.size == 3 else "easy", 0, Random()))

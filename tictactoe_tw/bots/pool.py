@@ -32,7 +32,8 @@ class Search:
     board: Board
     level: str
     deadline: float
-    found: Callable[[int, int], None]
+    found: Callable[..., None]
+    """Gets the numbers of the answer."""
 
 
 class Pool:
@@ -114,9 +115,8 @@ class Worker(ProcessProtocol):
     def outReceived(self, data: bytes) -> None:
         self._answer += data
         if self._answer.endswith(b"\n") and (search := self._take_search()):
-            row, column = map(int, self._answer.split())
-            self._answer = b""
-            search.found(row, column)
+            answer, self._answer = self._answer, b""
+            search.found(*map(int, answer.split()))
             self._pool.dispatch()
 
     def errReceived(self, data: bytes) -> None:

@@ -27,6 +27,13 @@ def best_move(position: Position, moves: list[int], deadline: Deadline) -> int:
     return AlphaBeta(deadline).choose(position, moves[:_ROOT_WIDTH])
 
 
+def outlook(position: Position, deadline: Deadline) -> int:
+    """Above 0 if the mover is ahead, and below 0 if it is behind."""
+    if _forced_win(position, deadline.share(0.3)) is not None:
+        return WIN
+    return AlphaBeta(deadline).appraise(position)
+
+
 def _forced_win(position: Position, deadline: Deadline) -> int | None:
     """Short chains are tried first, so that move after move the win comes closer."""
     forcing = ForcingSearch(deadline)
@@ -77,6 +84,16 @@ class AlphaBeta:
                 if abs(alpha) == WIN:
                     break
         return moves[0]
+
+    def appraise(self, position: Position) -> int:
+        """A search favours whoever moves at its end, so this takes the mean of the last two depths."""
+        scores = [position.mover.total_worth - position.opponent.total_worth]
+        with suppress(OutOfTime):
+            for depth in range(1, _MAX_DEPTH):
+                scores.append(self._score(position, depth, -WIN, WIN))
+                if abs(scores[-1]) == WIN:
+                    return scores[-1]
+        return sum(scores[-2:]) // 2 if len(scores) > 2 else scores[0]
 
     def _try(self, after: Position, rank: int, depth: int, alpha: int, beta: int) -> int:
         """The score of a move. Most are worse than the first, and a narrow, shallow search shows that cheaply."""

@@ -8,6 +8,9 @@ from tictactoe_tw.bots.patterns import Threat
 from tictactoe_tw.bots.position import Position
 from tictactoe_tw.rules import Board
 
+OUTLOOK = "outlook"
+"""Stands for a level, to ask a search process for ``outlook`` in place of a move."""
+
 # In tic-tac-toe, one move of foresight takes a win, two block one, and four are needed to see a fork coming.
 _FORESIGHT = {"easy": 1, "medium": 2, "hard": 9}
 _THINKING_SHARE = 0.97  # The rest of the time goes on freeing the search's tables.
@@ -27,6 +30,13 @@ def choose_move(board: Board, level: str, seconds: float, rng: random.Random) ->
         cell = _five_in_a_row(board, level, Deadline(seconds * _THINKING_SHARE), rng)
     row, column = divmod(cell, board.size)
     return row + 1, column + 1
+
+
+def outlook(board: Board, seconds: float) -> int:
+    """Above 0 if the side to move is ahead, and below 0 if it is behind."""
+    if board.rules == "tictactoe":
+        return max(minimax.scores_of_cells(board).values())
+    return search.outlook(Position.of(board), Deadline(seconds * _THINKING_SHARE))
 
 
 def _five_in_a_row(board: Board, level: str, deadline: Deadline, rng: random.Random) -> int:

@@ -1,4 +1,4 @@
-"""A search process: one question a line in, one move a line out.
+"""A search process: one question a line in, one answer a line out.
 
 It ends when its input does, so it cannot outlive the server, however that dies.
 """
@@ -8,7 +8,7 @@ import signal
 import sys
 from random import Random
 
-from tictactoe_tw.bots.strategy import choose_move
+from tictactoe_tw.bots.strategy import OUTLOOK, choose_move, outlook
 from tictactoe_tw.rules import Board
 
 
@@ -19,9 +19,12 @@ def main() -> None:
     rng = Random()
     for question in sys.stdin:
         rules, position, level, seconds = question.split()
-        row, column = choose_move(Board.parse(position, rules), level, float(seconds), rng)
+        board = Board.parse(position, rules)
+        answer = (
+            [outlook(board, float(seconds))] if level == OUTLOOK else choose_move(board, level, float(seconds), rng)
+        )
         try:
-            os.write(sys.stdout.fileno(), b"%d %d\n" % (row, column))
+            os.write(sys.stdout.fileno(), f"{' '.join(map(str, answer))}\n".encode())
         except BrokenPipeError:
             return
 

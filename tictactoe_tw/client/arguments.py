@@ -21,6 +21,8 @@ def add_shared_flags(parser: ArgumentParser) -> None:
     terms.add_argument("--rules", metavar="NAME", help=", ".join(RULE_SETS))
     terms.add_argument("--rounds", type=int, metavar="N", help="rounds in a game")
     terms.add_argument("--time", type=int, metavar="SECONDS", help="for each move")
+    terms.add_argument("--clock", metavar="M+I", help="minutes for each round, and seconds more for each move")
+    terms.add_argument("--opening", choices=["swap2"], help="the opening rule of clubs, for five in a row")
     terms.add_argument("--room", metavar="NAME", help="meet whoever names the same room")
     terms.add_argument("--unrated", action="store_true", help="leave ratings as they are")
     terms.add_argument(
@@ -40,7 +42,8 @@ def add_shared_flags(parser: ArgumentParser) -> None:
 
 def joining(flags: Namespace) -> str:
     room = flags.room and decoded("--room", flags.room)
-    return join_command(flags.rules, flags.rounds, flags.time, room, not flags.unrated, flags.bot)
+    terms = {name: getattr(flags, name) for name in ("rounds", "time", "clock", "opening")}
+    return join_command(flags.rules, not flags.unrated, flags.bot, **terms, room=room)
 
 
 def tls_context(flags: Namespace) -> ssl.SSLContext | None:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from time import monotonic
 
 from tictactoe_tw.client.connection import DEFAULT_ADDRESS
-from tictactoe_tw.client.protocol import RESULTS, Line, join_command
+from tictactoe_tw.client.protocol import RESULTS, Line, game_clock, join_command
 from tictactoe_tw.client.session import Session, Status
-from tictactoe_tw.client.thinking import Chooser, Thinking
+from tictactoe_tw.client.thinking import Chooser, Thinking, Turn
 from tictactoe_tw.rules import Board
 
 
@@ -34,6 +34,8 @@ def run_bot(
     rules: str | None = None,
     rounds: int | None = None,
     time: int | None = None,
+    clock: str | None = None,
+    opening: str | None = None,
     room: str | None = None,
     rated: bool = True,
     bot: str | None = None,
@@ -42,11 +44,11 @@ def run_bot(
 ) -> Tally:
     """Play ``games`` games with the (row, column) that ``choose_move`` returns for each position.
 
-    ``bot`` is a level of the server's own bot to play against, and ``login`` is a name and a password. Blocks until
-    the games are over, and raises :class:`ClientError` if they cannot be.
+    ``clock`` is like ``"10+5"``, ``bot`` is a level of the server's own bot to play against, and ``login`` is a name
+    and a password. Blocks until the games are over, and raises :class:`ClientError` if they cannot be.
     """
-    joining = join_command(rules, rounds, time, room, rated, bot)
-    player = Bot(lambda board, _seconds: choose_move(board))
+    joining = join_command(rules, rated, bot, rounds=rounds, time=time, clock=clock, opening=opening, room=room)
+    player = Bot(lambda turn: choose_move(turn.board))
     with closing(Session(address, tls, player.hear)) as session:
         if login:
             session.log_in(*login)
@@ -62,6 +64,8 @@ class Bot:
         self._results: Counter[str] = Counter()
         self._board = Board()
         self._rules = self._opponent = ""
+        self._clock: tuple[float, float] | None = None
+        self._opening: str | None = None
 
     @property
     def tally(self) -> Tally:
@@ -83,9 +87,13 @@ class Bot:
     def hear(self, line: Line) -> None:
         match line.keyword, *line.fields:
             case "GAME", _, rules, *_:
-                self._rules = rules
+                self._rules, self._clock = rules, game_clock(line)
             case "START", _, opponent, *_:
-                self._opponent = opponent
+                self._opponent, self._opening = opponent, None
+            case "OPENING", step, *_:
+                self._opening = step
+            case "MARK", *_:
+                self._opening = None
             case "BOARD", cells, row, column, *_:
                 self._board = Board.parse(cells, self._rules, (int(row), int(column)))
             case "BOARD", cells:
@@ -99,15 +107,15 @@ class Bot:
 
     def _move(self, session: Session, deadline: float) -> None:
         board = self._board
-        thinking = Thinking(self._choose, board, deadline - monotonic())
+        thinking = Thinking(self._choose, Turn(board, deadline - monotonic(), self._clock, self._opening))
         thinking.start()
         try:
             thinking.join(0.1)
             while thinking.is_alive() and monotonic() < deadline:
                 session.listen(0.001)
                 thinking.join(0.05)
-            row, column = thinking.move()
+            command = thinking.command()
         finally:
             thinking.stop()
-        if session.status is Status.MY_TURN and self._board == board and session.ask(f"MOVE {row} {column}"):
+        if session.status is Status.MY_TURN and self._board == board and session.ask(command):
             session.listen(1)  # The game was paused or ended meanwhile.

@@ -25,7 +25,7 @@ def load_bot(path: Path) -> Chooser:
     choose_move = getattr(module, "choose_move", None)
     if not callable(choose_move):
         raise ClientError(f"{path} has no function choose_move. Begin one, unindented, with: def choose_move(board):")
-    return lambda board, _seconds: choose_move(board)
+    return lambda turn: choose_move(turn.board)
 
 
 def _read(path: Path) -> str:

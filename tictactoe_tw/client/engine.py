@@ -1,13 +1,16 @@
 """A Gomocup engine as a chooser of moves. Its points are ``column,row`` and count from 0."""
 
 import re
+from contextlib import suppress
 from itertools import chain, product, zip_longest
 from pathlib import Path
 
 from tictactoe_tw.client.engine_process import EngineProcess
 from tictactoe_tw.client.errors import ClientError
+from tictactoe_tw.client.thinking import Side, Turn
 from tictactoe_tw.rules import Board
 from tictactoe_tw.rules.board import Point
+from tictactoe_tw.rules.pace import seconds_for_move
 
 RULE_NUMBERS = {"freestyle": 0, "standard": 1, "omok": 1, "renju": 4}
 SECONDS_TO_START = 20.0
@@ -15,6 +18,8 @@ SECONDS_TO_START = 20.0
 _MOVE = re.compile(r"(-?\d{1,9}) *, *(-?\d{1,9})")
 _VERDICT = re.compile(r"OK|(ERROR|UNKNOWN)\b.*", re.IGNORECASE)
 _MOVE_OR_ERROR = re.compile(rf"{_MOVE.pattern}|ERROR\b.*", re.IGNORECASE)
+_SWAP2_ANSWER = re.compile(rf"SWAP|(?:{_MOVE.pattern} *)+|(?:ERROR|UNKNOWN)\b.*", re.IGNORECASE)
+_ANSWER_LENGTHS = {"three": [3], "choose": [0, 1, 2], "last": [0, 1]}
 _NO_LIMIT = 2**31 - 1
 
 
@@ -27,23 +32,53 @@ class Engine:
         if self._empty.rules not in RULE_NUMBERS:
             raise ClientError(f"Engines play five in a row. Give --rules one of {', '.join(RULE_NUMBERS)}.")
         self._path = path
-        self._known: dict[Point, str] = {}
+        self._known: dict[Point, str] | None = {}
+        """The engine's own board, or None after Swap2, which leaves that in doubt."""
+        self._may_know_swap2 = True
+        self._planned: list[Point] = []
         self._start()
 
-    def choose(self, board: Board, seconds: float) -> Point:
+    def choose(self, turn: Turn) -> Point | Side:
         # The clock is announced rounded up, and the move has yet to travel.
-        milliseconds = int(900 * max(seconds - 1, seconds / 2))
+        left = max(turn.seconds - 1, turn.seconds / 2)
+        seconds = 0.9 * seconds_for_move(left, turn.clock and turn.clock[1])
+        if turn.opening in ("three", "two") and self._planned and turn.board.cells.strip("."):
+            return self._planned.pop(0)
+        self._planned = []
+        if turn.opening in _ANSWER_LENGTHS and self._may_know_swap2:
+            seconds /= 3  # So that there is time to ask again in plain words.
+            if opening := self._open(turn, left, seconds):
+                return opening
+        board = turn.board
         question = self._question(board)
-        self._process.send(f"INFO timeout_turn {milliseconds}", f"INFO time_left {_NO_LIMIT}", *question)
+        self._process.send(*_time_limits(turn, left, seconds), *question)
         answer = self._process.expect(_MOVE_OR_ERROR)
         if not (move := _MOVE.fullmatch(answer)):
             raise ClientError(f"The engine did not move, and said: {answer}")
-        point = int(move[2]) + 1, int(move[1]) + 1
+        point = _read(*move.groups())
         self._known = {**_stones(board), point: board.turn}
         return point
 
     def close(self) -> None:
         self._process.close()
+
+    def _open(self, turn: Turn, left: float, seconds: float) -> Point | Side | None:
+        """None if the engine does not know Swap2. It then places stones like any others, and takes o."""
+        stones = _in_turns(turn.board)
+        if turn.opening == "three" and stones:
+            return None  # The plan was lost with an earlier process.
+        self._process.send(*_time_limits(turn, left, seconds), "SWAP2BOARD", *map(_written, stones), "DONE")
+        self._known, answer = None, "UNKNOWN"
+        with suppress(ClientError):
+            answer = self._process.expect(_SWAP2_ANSWER, min(seconds + 1, left / 2))
+        points = [_read(*point) for point in _MOVE.findall(answer)]
+        if answer.upper().startswith(("ERROR", "UNKNOWN")) or len(points) not in _ANSWER_LENGTHS[str(turn.opening)]:
+            self._may_know_swap2 = False
+            self._process.kill()  # It has taken the lines that followed for commands.
+            self._start()
+            return None
+        self._planned = points
+        return Side.MORE if len(points) == 2 else self._planned.pop(0) if points else Side.X
 
     def _start(self) -> None:
         self._process = EngineProcess(self._path)
@@ -51,7 +86,7 @@ class Engine:
         try:
             if (answer := self._ask(f"START {size}")).upper() != "OK":
                 raise ClientError(f"The engine refuses a board of {size}x{size}, and said: {answer}")
-            self._process.send(f"INFO rule {RULE_NUMBERS[self._empty.rules]}", "INFO timeout_match 0")
+            self._process.send(f"INFO rule {RULE_NUMBERS[self._empty.rules]}")
         except BaseException:
             self.close()
             raise
@@ -67,16 +102,33 @@ class Engine:
         last = board.last_move
         if last and self._known == {point: mark for point, mark in stones.items() if point != last}:
             return [f"TURN {_written(last)}"]
-        if self._known and self._ask("RESTART").upper() != "OK":
+        if self._known != {} and self._ask("RESTART").upper() != "OK":
             self.close()
             self._start()
         if not stones:
             return ["BEGIN"]
-        # The true order is not known after a lost connection, but engines rely on the sides taking turns.
-        points = sorted(stones, key=lambda point: point == last)
-        sides = ([point for point in points if stones[point] == mark] for mark in "xo")
-        in_turns = filter(None, chain.from_iterable(zip_longest(*sides)))
-        return ["BOARD", *(f"{_written(point)},{1 if board[point] == board.turn else 2}" for point in in_turns), "DONE"]
+        owned = (f"{_written(point)},{1 if board[point] == board.turn else 2}" for point in _in_turns(board))
+        return ["BOARD", *owned, "DONE"]
+
+
+def _time_limits(turn: Turn, left: float, seconds: float) -> list[str]:
+    match, left_in_match = (int(turn.clock[0] * 1000), int(left * 1000)) if turn.clock else (0, _NO_LIMIT)
+    return [
+        f"INFO timeout_match {match}",
+        f"INFO timeout_turn {int(seconds * 1000)}",
+        f"INFO time_left {left_in_match}",
+    ]
+
+
+def _in_turns(board: Board) -> list[Point]:
+    """The true order is not known after a lost connection, but engines rely on the sides taking turns."""
+    points = sorted(_stones(board), key=lambda point: point == board.last_move)
+    sides = ([point for point in points if board[point] == mark] for mark in "xo")
+    return list(filter(None, chain.from_iterable(zip_longest(*sides))))
+
+
+def _read(column: str, row: str) -> Point:
+    return int(row) + 1, int(column) + 1
 
 
 def _stones(board: Board) -> dict[Point, str]:

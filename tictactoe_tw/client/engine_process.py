@@ -55,6 +55,10 @@ class EngineProcess:
         if self._guard.returncode is None:
             self.send("END")
             self._wait_briefly()
+            self.kill()
+
+    def kill(self) -> None:
+        if self._guard.returncode is None:
             self._guard.communicate()
             self._engine.kill()
             self._engine.wait()

@@ -22,7 +22,11 @@ def main(argv: list[str]) -> int:
     parser = ArgumentParser(prog="tictactoe play", description="Play in this terminal. Type HELP once you are in.")
     parser.add_argument("address", nargs="?", default=DEFAULT_ADDRESS, help=ADDRESS_HELP)
     parser.add_argument(
-        "--watch", nargs="?", const="", metavar="NAME-OR-ID", help="follow a game; with no name, list the games"
+        "--watch",
+        nargs="?",
+        const="",
+        metavar="NAME-OR-ID",
+        help="follow a game, or room=NAME; with no name, list the games",
     )
     add_shared_flags(parser)
     flags = parser.parse_args(argv)

@@ -1,10 +1,10 @@
 """From a line of the protocol to what a person reads."""
 
-from tictactoe_tw.client.protocol import COLOR, Line
+from tictactoe_tw.client.protocol import COLOR, Line, game_clock
 
-_UNSHOWN = ("TOKEN", "END", "CLOCK")
+_UNSHOWN = ("TOKEN", "END")
 _TEMPLATES = {
-    "GAME": "Game {0}: {1}, {5}.\n{prose} Rounds: {3}. Seconds a move: {4}.",
+    "GAME": "Game {0}: {1}, {5}.\n{prose} Rounds: {3}. {time}",
     "MOVED": "{0} plays {1} {2}.",
     "BOARD": "The board, row by row: {0}",
     "CHAT": "<{0}> {prose}",
@@ -23,7 +23,7 @@ _STYLES = {"TURN": "1", "WIN": "1;32", "LOSE": "1;31", "DRAW": "1", "ERR": "33",
 
 def readable(line: Line, color: bool) -> str | None:
     """None for a line that only a program needs."""
-    if line.keyword in _UNSHOWN:
+    if line.keyword in _UNSHOWN or (line.keyword == "CLOCK" and not line.prose):
         return None
     text = _wording(line).rstrip()
     if not color:
@@ -41,9 +41,12 @@ def _wording(line: Line) -> str:
 
 
 def _optional_parts(line: Line) -> dict[str, str]:
-    """From the trailing fields of ``PLAYER`` and ``PAST``, which release 1.0 does not send."""
-    last = line.field(6).removeprefix("none")
+    """From the trailing fields of ``GAME``, ``PLAYER`` and ``PAST``, which release 1.0 does not send."""
+    last, clock = line.field(6).removeprefix("none"), game_clock(line)
     return {
+        "time": f"Minutes a round: {clock[0] / 60:g}, plus {clock[1]:g} s a move."
+        if clock
+        else f"Seconds a move: {line.field(4)}.",
         "rank": last and f" Rank {last}.",
         "change": last and f", {last}",
         "day": line.field(5) and f"{line.field(5)[:10]} ",

@@ -45,12 +45,18 @@ def printable(text: str) -> str:
     return "".join(char for char in text if char in _JOINERS or unicodedata.category(char) not in ("Cc", "Cf"))
 
 
-def join_command(
-    rules: str | None, rounds: int | None, time: int | None, room: str | None, rated: bool, bot: str | None
-) -> str:
-    if bot and room:
+def game_clock(game: Line) -> tuple[float, float] | None:
+    """The starting time and the increment that a ``GAME`` line gives, in seconds."""
+    for field in game.fields:
+        if clock := re.fullmatch(r"clock=([\d.]+)\+([\d.]+)", field):
+            return float(clock[1]) * 60, float(clock[2])
+    return None
+
+
+def join_command(rules: str | None, rated: bool, bot: str | None, **terms: object) -> str:
+    if bot and terms.get("room"):
         raise ClientError("The built-in bot does not play in rooms. Ask for one or the other.")
-    terms = {"rounds": rounds, "time": time, "room": room, "rated": None if rated or bot else "no"}
+    terms["rated"] = None if rated or bot else "no"
     words = [rules, bot, *(f"{key}={value}" for key, value in terms.items() if value is not None)]
     return " ".join(["BOT" if bot else "JOIN", *(_one_word(word) for word in words if word)])
 

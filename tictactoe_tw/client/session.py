@@ -155,6 +155,8 @@ class Session:
             self._settings[key] = command
         elif (verb in ("join", "bot") and self.status is Status.WAITING) or (verb == "resume" and self._awaits_result):
             self._way_back = command
+        elif verb == "watch" and self.status is Status.WATCHING:
+            self._way_back = command if "=" in narrow(command) else f"WATCH {self._game_id}"
 
     def _take(self, line: Line) -> None:
         match line.keyword, line.field(0):
@@ -172,8 +174,8 @@ class Session:
                 self._way_back = f"RESUME {token}"
             case "GAME", game_id:
                 self._game_id = game_id
-            case "PLAYERS", _:
-                self._way_back = f"WATCH {self._game_id}"
+            case "OK", "watch":
+                self.status = Status.WATCHING
             case "LOBBY", _:
                 self._way_back = None
             case "START", _:

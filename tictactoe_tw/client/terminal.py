@@ -32,6 +32,7 @@ _LABELS = {
     Status.ASKED_AGAIN: "Again? y/n",
 }
 _SECONDS_TO_SAY_GOODBYE = 1
+_LONGEST_IN_SECONDS = 120
 
 
 class Terminal(Keyboard, Processor):
@@ -113,7 +114,14 @@ class Terminal(Keyboard, Processor):
         if self.needing_password:
             return "Password: "
         deadline = self._session.deadline
-        countdown = "" if deadline is None else f" {max(ceil(deadline - monotonic()), 0):2} s"
+        left = None if deadline is None else max(ceil(deadline - monotonic()), 0)
+        countdown = (
+            ""
+            if left is None
+            else f" {left:2} s"
+            if left <= _LONGEST_IN_SECONDS
+            else " {}:{:02}".format(*divmod(left, 60))
+        )
         return f"{_LABELS[self._session.status]}{countdown} > "
 
     def _print_above_input(self, text: str) -> None:

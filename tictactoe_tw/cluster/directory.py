@@ -1,6 +1,6 @@
 """The directory of a cluster: what is not on this node is looked up in the database and reached by a link."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from tictactoe_tw.cluster import lookups
@@ -38,8 +38,15 @@ class SharedDirectory:
     async def live_game(self, id: str) -> Spot | None:
         return await self._here.live_game(id) or await self._store.read(lookups.live_game, id)
 
-    async def public_game_of(self, name: str) -> Spot | None:
-        return await self._here.public_game_of(name) or await self._store.read(lookups.public_game_of, name)
+    async def game_of(self, name: str) -> Spot | None:
+        return await self._here.game_of(name) or await self._store.read(lookups.game_of, name)
+
+    async def games_in(self, rooms: Collection[str]) -> dict[str, Spot]:
+        here = await self._here.games_in(rooms)
+        return here if len(here) == len(rooms) else await self._store.read(lookups.games_in, rooms) | here
+
+    async def count_private_games(self) -> int:
+        return await self._store.read(lookups.count_private_games)
 
     async def public_games(self) -> list[LiveGame]:
         return await self._store.read(lookups.public_games)

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from tictactoe_tw.cluster.leases import address_of
 from tictactoe_tw.core.events import GameEnded, GameOver, LiveGame
 from tictactoe_tw.game.game import Game
-from tictactoe_tw.game.transcript import x_seat_after
+from tictactoe_tw.game.transcript import round_in_play, x_seat_in
 from tictactoe_tw.lobby.directory import FETCHED, Spot
 from tictactoe_tw.storage import games
 from tictactoe_tw.storage.schema import accounts, tables
@@ -18,7 +18,7 @@ from tictactoe_tw.table.audience import game_over
 _is_live = tables.c.reason.is_(None)
 _is_public = _is_live & tables.c.room.is_(None)
 _is_open = _is_live | tables.c.node.is_not(None)
-_SPOTS = sa.select(*tables.c["id", "game", "reason", "a_token", "a_account", "b_account"]).where(_is_open)
+_SPOTS = sa.select(*tables.c["id", "game", "reason", "a_token", "a_account", "b_account", "room_key"]).where(_is_open)
 _ACCOUNTS: sa.BindParameter[Any] = sa.bindparam("accounts", expanding=True)
 _SEATS_OF = _SPOTS.where(tables.c.a_account.in_(_ACCOUNTS) | tables.c.b_account.in_(_ACCOUNTS))
 
@@ -33,7 +33,7 @@ class Whereabouts:
 
 
 def _spot(row: sa.Row[Any], seat: int | None = None) -> Spot:
-    return Spot(row.id, row.game, row.reason is None, seat)
+    return Spot(row.id, row.game, row.reason is None, seat, row.room_key is not None)
 
 
 def seat_with_token(db: sa.Connection, token_hash: str) -> Spot | None:
@@ -55,17 +55,26 @@ def live_game(db: sa.Connection, id: str) -> Spot | None:
     return None if row is None else _spot(row)
 
 
-def public_game_of(db: sa.Connection, name: str) -> Spot | None:
+def game_of(db: sa.Connection, name: str) -> Spot | None:
     name = db.scalar(sa.select(accounts.c.name).where(accounts.c.name_key == name)) or name
     is_named = (tables.c.a_name == name) | (tables.c.b_name == name)
-    row = db.execute(_SPOTS.where(_is_public, is_named).order_by(tables.c.id).limit(1)).first()
+    row = db.execute(_SPOTS.where(_is_live, is_named).order_by(tables.c.id).limit(1)).first()
     return None if row is None else _spot(row)
+
+
+def games_in(db: sa.Connection, rooms: Collection[str]) -> dict[str, Spot]:
+    oldest_last = _SPOTS.where(_is_live, tables.c.room_key.in_(rooms)).order_by(tables.c.game.desc())
+    return {row.room_key: _spot(row) for row in db.execute(oldest_last)}
+
+
+def count_private_games(db: sa.Connection) -> int:
+    return db.scalar(sa.select(sa.func.count()).where(_is_live, ~_is_public)) or 0
 
 
 def public_games(db: sa.Connection) -> list[LiveGame]:
     found = []
     for row in db.execute(sa.select(tables).where(_is_public).order_by(tables.c.game).limit(FETCHED)):
-        names, x = (row.a_name, row.b_name), x_seat_after(row.moves, row.opener)
+        names, x = (row.a_name, row.b_name), x_seat_in(*round_in_play(row.moves, row.opener))
         found.append(LiveGame(row.game, row.rules, names[x], names[1 - x]))
     return found
 

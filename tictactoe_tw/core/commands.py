@@ -5,6 +5,7 @@ from typing import Literal
 
 from tictactoe_tw.core.events import Event
 from tictactoe_tw.core.records import Credentials
+from tictactoe_tw.game.actions import Exit, Play
 from tictactoe_tw.game.actions import Move as Move
 from tictactoe_tw.game.actions import Resign as Resign
 from tictactoe_tw.game.terms import Wish
@@ -49,6 +50,11 @@ class ListGames:
 @dataclass(slots=True)
 class Watch:
     name_or_id: str
+
+
+@dataclass(slots=True)
+class Follow:
+    room: str
 
 
 @dataclass(slots=True)
@@ -141,9 +147,9 @@ class EndOfInput:
     pass
 
 
-TableCommand = Move | Resign | Again | Say | ShowBoard | Quit
+TableCommand = Play | Exit | Again | Say | ShowBoard | Quit
 """For the table to answer, when the player sits at one."""
 AccountCommand = Register | Login | Logout | AskForKey | Unregister | ChangeAccount | HearChat | HideHistory
 RecordCommand = Who | Top | History
-LobbyCommand = Join | Leave | ListGames | Watch | Resume | Stay | Reconnects | AccountCommand | RecordCommand
+LobbyCommand = Join | Leave | ListGames | Watch | Follow | Resume | Stay | Reconnects | AccountCommand | RecordCommand
 Command = TableCommand | LobbyCommand | Reply | EndOfInput

@@ -11,6 +11,7 @@ from tictactoe_tw.core.records import Account, Ending, Key, Leader, PastGame, Pr
 from tictactoe_tw.game.actions import Moved as Moved
 from tictactoe_tw.game.outcome import Reason, Verdict
 from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.game.swap2 import Stage
 from tictactoe_tw.game.terms import Terms, Wish
 from tictactoe_tw.rules import Board
 
@@ -57,7 +58,7 @@ class Notice:
 
 @dataclass(slots=True)
 class Done:
-    verb: Literal["again", "leave", "logout", "set", "unregister"]
+    verb: Literal["again", "draw", "leave", "logout", "set", "unregister", "watch"]
 
 
 class Farewell(StrEnum):
@@ -140,6 +141,7 @@ class Listing:
 
     live: list[LiveGame]
     open: list[OpenGame]
+    in_rooms: int
 
 
 @dataclass(slots=True)
@@ -291,6 +293,29 @@ class Clocks:
     """Whose is running."""
     x_seconds: float
     o_seconds: float
+    is_game_clock: bool = False
+
+
+@dataclass(slots=True)
+class OpeningStage:
+    stage: Stage
+    mover: str | None
+    """None for the mover themselves."""
+
+
+@dataclass(slots=True)
+class MarkSettled:
+    mark: str
+
+
+@dataclass(slots=True)
+class DrawOffered:
+    pass
+
+
+@dataclass(slots=True)
+class DrawDeclined:
+    pass
 
 
 @dataclass(slots=True)
@@ -308,7 +333,8 @@ class Probe:
 
 GameEvent = (
     GameBegan | RoundBegan | RoundEnded | GameEnded | AskAgain | Token | RoundShown | GameOver | Away | Back | Paused
-    | Chat | Recalled | RematchOffered | Clocks | Absent | Probe
+    | Chat | Recalled | RematchOffered | Clocks | OpeningStage | MarkSettled | DrawOffered | DrawDeclined | Absent
+    | Probe
 )  # fmt: skip
 Answer = Done | Refused | Bye
 TableEvent = Moved | Turn | Hold | Position | GameEvent | Answer

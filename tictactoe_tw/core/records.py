@@ -13,6 +13,7 @@ from tictactoe_tw.core.orders import Attendee, Bulletin
 from tictactoe_tw.game.game import Game
 from tictactoe_tw.game.outcome import Outcome, Reason, Verdict
 from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.game.terms import Terms
 from tictactoe_tw.rules import elo
 
 
@@ -102,8 +103,7 @@ class PastGame:
 @dataclass(frozen=True, slots=True)
 class FinishedGame:
     id: str
-    rules: str
-    rounds: int
+    terms: Terms
     names: tuple[str, str]
     opener: int
     moves: bytes

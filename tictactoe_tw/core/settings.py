@@ -23,5 +23,6 @@ class Settings:
 
     def shortest_wish(self, terms: Terms) -> Wish:
         """What one has to ask for to get these terms here."""
-        wish = Wish(terms.rules, terms.rounds if terms.rounds > 1 else None, None, None if terms.rated else False)
-        return wish if self.terms(wish) == terms else replace(wish, seconds=terms.seconds)
+        rounds, rated = terms.rounds if terms.rounds > 1 else None, None if terms.rated else False
+        wish = Wish(terms.rules, rounds, None, rated, opening=terms.opening)
+        return wish if self.terms(wish) == terms else replace(wish, seconds=terms.seconds, increment=terms.increment)

@@ -1,6 +1,7 @@
 """What can be done to a game, and what it reports as having happened."""
 
 from dataclasses import dataclass
+from enum import StrEnum, auto
 
 from tictactoe_tw.game.outcome import Outcome, Reason
 from tictactoe_tw.rules import Board
@@ -19,6 +20,34 @@ class Resign:
     pass
 
 
+class Choice(StrEnum):
+    X = auto()
+    O = auto()  # noqa: E741
+    MORE = auto()
+
+
+@dataclass(slots=True)
+class Choose:
+    choice: Choice
+
+
+@dataclass(slots=True)
+class Draw:
+    """Offers a draw, or answers an offer."""
+
+    is_willing: bool = True
+
+
+@dataclass(slots=True)
+class Abort:
+    pass
+
+
+Play = Move | Choose | Draw
+"""Only while the clock runs."""
+Exit = Resign | Abort
+"""Also while the opponent is away."""
+
 # What the table rules about a seat
 
 
@@ -32,7 +61,7 @@ class CallOff:
     reason: Reason
 
 
-Action = Move | Resign | Lose | CallOff
+Action = Play | Exit | Lose | CallOff
 
 
 @dataclass(slots=True, eq=False)
@@ -55,4 +84,17 @@ class NextRound:
     pass
 
 
-Happening = Moved | RoundOver | NextRound | Outcome
+@dataclass(slots=True)
+class Chosen:
+    choice: Choice
+
+
+@dataclass(slots=True)
+class Offer:
+    """Made or turned down. The turn goes on."""
+
+    seat: int
+    is_willing: bool
+
+
+Happening = Moved | Chosen | Offer | RoundOver | NextRound | Outcome

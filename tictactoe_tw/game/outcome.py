@@ -16,6 +16,7 @@ class Verdict(StrEnum):
 class Reason(StrEnum):
     LINE = auto()
     FULL = auto()
+    AGREED = auto()
     SCORE = auto()
     TIMEOUT = auto()
     RESIGN = auto()
@@ -27,7 +28,9 @@ class Reason(StrEnum):
     @cached_property
     def is_void(self) -> bool:
         match self:
-            case Reason.LINE | Reason.FULL | Reason.SCORE | Reason.TIMEOUT | Reason.RESIGN | Reason.FORFEIT:
+            case Reason.LINE | Reason.FULL | Reason.AGREED | Reason.SCORE:
+                return False
+            case Reason.TIMEOUT | Reason.RESIGN | Reason.FORFEIT:
                 return False
             case Reason.ABANDONED | Reason.RESTART | Reason.ABORTED:
                 return True

@@ -1,9 +1,7 @@
-"""A game's moves as they are stored.
-
-One byte a move, the cell's index in reading order, with ``END_OF_ROUND`` after each finished round.
-"""
+"""What was done in a game, as it is stored: one byte for each thing, a stone's cell in reading order or a ``Note``."""
 
 from collections.abc import Iterator
+from enum import IntEnum
 from functools import cache
 from itertools import product
 from typing import NamedTuple
@@ -12,35 +10,70 @@ from tictactoe_tw.rules import Board
 from tictactoe_tw.rules.board import Point, trusted_board
 from tictactoe_tw.rules.rule_sets import RULE_SETS
 
+
+class Note(IntEnum):
+    TWO_MORE = 0xF0
+    MARKS_KEPT = 0xF1
+    MARKS_SWAPPED = 0xF2
+    OFFER_BY_0 = 0xF3
+    OFFER_BY_1 = 0xF4
+    DECLINED = 0xF5
+    AGREED = 0xF6
+
+
 END_OF_ROUND = b"\xff"
+_NOTES = bytes(Note)
 
 
 class Round(NamedTuple):
-    x_seat: int
-    cells: bytes
+    opener: int
+    log: bytes
     board: Board
+
+    @property
+    def x_seat(self) -> int:
+        return x_seat_in(self.log, self.opener)
+
+    @property
+    def cells(self) -> bytes:
+        return stones_in(self.log)
 
     @property
     def points(self) -> list[Point]:
         return list(map(_points(self.board.size).__getitem__, self.cells))
 
+    @property
+    def is_finished(self) -> bool:
+        return self.board.is_over or Note.AGREED in self.log
 
-def x_seat_after(moves: bytes, opener: int) -> int:
-    """Who is x in the round that is played next after ``moves``."""
-    return (opener + moves.count(END_OF_ROUND)) % 2
+
+def stones_in(log: bytes) -> bytes:
+    return log.translate(None, _NOTES)
+
+
+def x_seat_in(log: bytes, opener: int) -> int:
+    return 1 - opener if Note.MARKS_SWAPPED in log else opener
+
+
+def round_in_play(moves: bytes, first_opener: int) -> tuple[bytes, int]:
+    """Its log and its opener."""
+    return moves.rpartition(END_OF_ROUND)[2], (first_opener + moves.count(END_OF_ROUND)) % 2
+
+
+def first_x_seat(moves: bytes, opener: int) -> int:
+    return x_seat_in(moves.partition(END_OF_ROUND)[0], opener)
 
 
 def read_rounds(moves: bytes, rules: str, rounds: int, opener: int) -> Iterator[Round]:
     """Each round that has begun. The moves were checked as they were played, so only each last one is judged."""
-    size, start = RULE_SETS[rules].size, 0
-    for cells in moves.split(END_OF_ROUND)[:rounds]:
-        marks = ["."] * size**2
+    size = RULE_SETS[rules].size
+    for index, log in enumerate(moves.split(END_OF_ROUND)[:rounds]):
+        marks, cells = ["."] * size**2, stones_in(log)
         for mark, own in ("x", cells[::2]), ("o", cells[1::2]):
             for cell in own:
                 marks[cell] = mark
         board = trusted_board(rules, "".join(marks), _points(size)[cells[-1]] if cells else None)
-        yield Round(x_seat_after(moves[:start], opener), cells, board)
-        start += len(cells) + 1
+        yield Round((opener + index) % 2, log, board)
 
 
 @cache

@@ -1,12 +1,13 @@
 """Where the games are."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Protocol
 
 from tictactoe_tw.core.events import MAX_LISTED, LiveGame
 from tictactoe_tw.core.names import name_key
+from tictactoe_tw.core.text import fold
 from tictactoe_tw.table.occupant import Occupant
 from tictactoe_tw.table.seat import Seat
 from tictactoe_tw.table.table import Table
@@ -24,6 +25,7 @@ class Spot:
     is_live: bool
     """False at the rematch question."""
     seat: int | None = None
+    is_private: bool = False
 
 
 class Directory(Protocol):
@@ -35,8 +37,13 @@ class Directory(Protocol):
 
     async def live_game(self, id: str) -> Spot | None: ...
 
-    async def public_game_of(self, name: str) -> Spot | None:
+    async def game_of(self, name: str) -> Spot | None:
         """``name`` is a name's key. A bot's may be in many games, and gives the oldest."""
+
+    async def games_in(self, rooms: Collection[str]) -> dict[str, Spot]:
+        """The oldest live game in each of these folded rooms that has one."""
+
+    async def count_private_games(self) -> int: ...
 
     async def public_games(self) -> list[LiveGame]:
         """The oldest ``FETCHED``."""
@@ -54,6 +61,8 @@ class LocalDirectory:
         self._by_token: dict[str, tuple[Table, int]] = {}
         self._by_account: dict[int, tuple[Table, int]] = {}
         self._by_name: dict[str, dict[Table, None]] = {}
+        self._public: dict[Table, None] = {}
+        self._live_by_room: dict[str, dict[Table, None]] = {}
 
     def add(self, table: Table) -> None:
         self.tables[table.id] = table
@@ -66,12 +75,24 @@ class LocalDirectory:
 
     def remove(self, table: Table) -> None:
         del self.tables[table.id]
-        self.live_games.pop(table.game.id, None)
+        if table.game.id in self.live_games:
+            self.game_ended(table)
         for seat in table.seats:
             self._by_token.pop(seat.token_hash or "", None)
             if (account := seat.profile.account) and self._by_account.get(account) == (table, seat.index):
                 del self._by_account[account]
         self._remove_names(table)
+
+    def game_began(self, table: Table) -> None:
+        self.live_games[table.game.id] = table
+        (self._live_by_room.setdefault(fold(table.room), {}) if table.room else self._public)[table] = None
+
+    def game_ended(self, table: Table) -> None:
+        del self.live_games[table.game.id]
+        if table.room:
+            _unlist(self._live_by_room, fold(table.room), table)
+        else:
+            del self._public[table]
 
     def seat_of(self, account: int | None) -> tuple[Table, Seat] | None:
         table, seat = self._by_account.get(account or 0, (None, 0))
@@ -90,9 +111,7 @@ class LocalDirectory:
 
     def _remove_names(self, table: Table) -> None:
         for name in _names(table):
-            del self._by_name[name][table]
-            if not self._by_name[name]:
-                del self._by_name[name]
+            _unlist(self._by_name, name, table)
 
     async def seat_with_token(self, token_hash: str) -> Spot | None:
         table, seat = self._by_token.get(token_hash, (None, 0))
@@ -104,12 +123,18 @@ class LocalDirectory:
     async def live_game(self, id: str) -> Spot | None:
         return _spot(self.live_games[id]) if id in self.live_games else None
 
-    async def public_game_of(self, name: str) -> Spot | None:
-        return next(map(_spot, self._public(self._by_name.get(name, ()))), None)
+    async def game_of(self, name: str) -> Spot | None:
+        return next((_spot(table) for table in self._by_name.get(name, ()) if table.game.id in self.live_games), None)
+
+    async def games_in(self, rooms: Collection[str]) -> dict[str, Spot]:
+        return {room: _spot(next(iter(self._live_by_room[room]))) for room in rooms if room in self._live_by_room}
+
+    async def count_private_games(self) -> int:
+        return len(self.live_games) - len(self._public)
 
     async def public_games(self) -> list[LiveGame]:
         found = []
-        for table in islice(self._public(self.live_games.values()), FETCHED):
+        for table in islice(self._public, FETCHED):
             game = table.game
             x, o = (table.seats[game.seat_of(mark)].profile.name for mark in "xo")
             found.append(LiveGame(game.id, game.terms.rules, x, o))
@@ -122,8 +147,11 @@ class LocalDirectory:
     async def lead(self, occupant: Occupant, spot: Spot) -> None:
         self.tables[spot.table].admit(occupant, spot.seat)
 
-    def _public(self, tables: Iterable[Table]) -> Iterable[Table]:
-        return (table for table in tables if not table.room and table.game.id in self.live_games)
+
+def _unlist(index: dict[str, dict[Table, None]], key: str, table: Table) -> None:
+    del index[key][table]
+    if not index[key]:
+        del index[key]
 
 
 def _names(table: Table) -> set[str]:
@@ -131,4 +159,4 @@ def _names(table: Table) -> set[str]:
 
 
 def _spot(table: Table, seat: int | None = None) -> Spot:
-    return Spot(table.id, table.game.id, table.game.outcome is None, seat)
+    return Spot(table.id, table.game.id, table.game.outcome is None, seat, table.room is not None)

@@ -12,6 +12,7 @@ from twisted.logger import Logger
 from tictactoe_tw.core.records import SeatRecord, TableRecord, Writer
 from tictactoe_tw.core.secrets import TOKEN_BYTES, hash_secret, new_secret
 from tictactoe_tw.core.settings import Settings
+from tictactoe_tw.core.text import fold
 from tictactoe_tw.core.timing import EndOfTurn, Time
 from tictactoe_tw.game.game import Game, new_id
 from tictactoe_tw.lobby.directory import LocalDirectory
@@ -52,6 +53,7 @@ class Hall:
         self.is_stopping = False
         # The packages above replace these.
         self.on_vacancy: Callable[[], None] = lambda: None
+        self.on_game_in_room: Callable[[str], None] = lambda room: None
         self.is_table_wanted: Callable[[], bool] = lambda: False
         self.is_muted: Callable[[str], bool] = lambda name: False
         self.can_be_reached: Callable[[], bool] = lambda: True
@@ -109,10 +111,12 @@ class Hall:
     # What a table calls
 
     def game_began(self, table: Table) -> None:
-        self.directory.live_games[table.game.id] = table
+        self.directory.game_began(table)
+        if table.room:
+            self.on_game_in_room(fold(table.room))
 
     def game_ended(self, table: Table) -> None:
-        del self.directory.live_games[table.game.id]
+        self.directory.game_ended(table)
 
     def table_closed(self, table: Table) -> None:
         self._remove(table)

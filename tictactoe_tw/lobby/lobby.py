@@ -8,12 +8,14 @@ from tictactoe_tw.core.kind import Kind
 from tictactoe_tw.core.names import name_key
 from tictactoe_tw.core.records import Login, Revoked
 from tictactoe_tw.core.secrets import hash_secret
+from tictactoe_tw.core.text import fold
 from tictactoe_tw.game.game import is_id
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.game.terms import Wish
 from tictactoe_tw.lobby.account_commands import AccountCommands
 from tictactoe_tw.lobby.accounts import Accounts
 from tictactoe_tw.lobby.directory import Directory
+from tictactoe_tw.lobby.following import Followers
 from tictactoe_tw.lobby.hall import Hall
 from tictactoe_tw.lobby.matchmaker import InQueue, Matchmaker, require_free_to_join
 from tictactoe_tw.lobby.player import Player
@@ -35,6 +37,7 @@ class Lobby:
     def __init__(self, hall: Hall, accounts: Accounts, queue: QueueBackend, directory: Directory) -> None:
         self.presence = Presence(hall.rng)
         self.matchmaker = Matchmaker(hall, queue)
+        self.followers = Followers(hall, directory)
         self._hall = hall
         self._directory = directory
         self._records = accounts.records
@@ -69,10 +72,15 @@ class Lobby:
             case commands.Leave():
                 await self._leave(player)
             case commands.ListGames():
-                live = await self._directory.public_games()
-                player.peer.send(events.Listing(live, await self.matchmaker.open_games()))
+                live, in_rooms = await self._directory.public_games(), await self._directory.count_private_games()
+                player.peer.send(events.Listing(live, await self.matchmaker.open_games(), in_rooms))
             case commands.Watch(name_or_id):
                 await self._watch(player, name_key(name_or_id))
+            case commands.Follow(room):
+                player.require(Activity.IDLE, Activity.WATCHING)
+                player.leave_place()
+                player.peer.send(events.Done("watch"))
+                await self.followers.add(player, fold(room))
             case commands.Resume(token):
                 await self._resume(player, hash_secret(token))
             case commands.Stay(on):
@@ -98,7 +106,7 @@ class Lobby:
         settings = self._hall.settings
         if isinstance(player.place, InQueue):
             kept = settings.shortest_wish(player.place.ticket.terms)
-            wish = Wish(wish.rules or kept.rules, wish.rounds or kept.rounds, wish.seconds or kept.seconds)
+            wish = wish.or_else(kept)
         if player.profile.account and self._hall.takes_games:
             # The school and the rating may have changed since the login, which may also have been taken away.
             profile = await self._records.profile(player.profile.account, wish.rules or settings.rules)
@@ -120,10 +128,12 @@ class Lobby:
 
     async def _watch(self, player: Player, name_or_id: str) -> None:
         player.require(Activity.IDLE, Activity.WATCHING)
-        find = self._directory.live_game if is_id(name_or_id) else self._directory.public_game_of
+        find = self._directory.live_game if is_id(name_or_id) else self._directory.game_of
         spot = await find(name_or_id)
         if spot is None:
             raise Refused("not-found", "No such game is being played. Type LIST to see them.")
+        if spot.is_private and not is_id(name_or_id):
+            raise Refused("not-found", "They play in a private room. Ask for its name to WATCH it.")
         player.require(Activity.IDLE, Activity.WATCHING)
         player.leave_place()
         await self._directory.lead(player, spot)

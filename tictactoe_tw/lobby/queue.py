@@ -132,6 +132,7 @@ class Queue:
             if request.wish.over(host.terms) != host.terms:
                 raise Refused("state", "That room plays on other terms. Type only JOIN room=NAME.")
             return replace(ticket, terms=host.terms, room=host.room)
+        ticket.terms.check()
         return ticket
 
     def _review(self, key: tuple[str, Terms]) -> None:

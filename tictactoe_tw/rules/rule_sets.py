@@ -16,6 +16,11 @@ class RuleSet:
     restricts_x: bool = False
     random_opener: bool = False
 
+    @property
+    def allows_swap2(self) -> bool:
+        """Renju balances the sides in its own way."""
+        return self.length == 5 and not self.restricts_x
+
 
 RULE_SETS: Mapping[str, RuleSet] = {
     rules.name: rules

@@ -1,5 +1,6 @@
 """Queries about games, live and finished."""
 
+from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -10,7 +11,7 @@ from tictactoe_tw.core.text import fold
 from tictactoe_tw.game.game import Game
 from tictactoe_tw.game.outcome import Outcome, Reason
 from tictactoe_tw.game.refusal import Refused
-from tictactoe_tw.game.terms import Terms
+from tictactoe_tw.game.terms import Opening, Terms
 from tictactoe_tw.storage.schema import games, tables
 
 RESULT_KEPT_SECONDS = 300
@@ -33,9 +34,14 @@ def outcome_of(row: sa.Row[*tuple[Any, ...]]) -> Outcome:
     return Outcome(row.winner, Reason(row.reason))
 
 
+def terms_of(row: sa.Row[Any], rated: bool) -> Terms:
+    return Terms(row.rules, row.rounds, row.seconds, rated, row.increment, row.opening and Opening(row.opening))
+
+
 def game_of(table: sa.Row[Any]) -> Game:
-    terms = Terms(table.rules, table.rounds, table.seconds, table.rated)
-    return Game.restore(table.game, terms, table.opener, table.moves, outcome_of(table) if table.reason else None)
+    times = None if table.a_time is None else (table.a_time, table.b_time)
+    game = Game.restore(table.game, terms_of(table, table.rated), table.opener, table.moves, times)
+    return replace(game, outcome=outcome_of(table)) if table.reason else game
 
 
 def table_record(row: sa.Row[Any]) -> TableRecord:
@@ -83,7 +89,9 @@ def finished_game(db: sa.Connection, id: str) -> FinishedGame | None:
     if row is None:
         return None
     names, times = (row.a_name, row.b_name), (row.started_at, row.ended_at)
-    return FinishedGame(row.id, row.rules, row.rounds, names, row.opener, row.moves, outcome_of(row), *times)
+    return FinishedGame(
+        row.id, terms_of(row, row.a_change is not None), names, row.opener, row.moves, outcome_of(row), *times
+    )
 
 
 def last_game_in(db: sa.Connection, room: str) -> str | None:

@@ -32,7 +32,7 @@ def _game_columns() -> list[sa.Column[Any]]:
         *_required(rules=sa.Text, rounds=sa.Integer, seconds=sa.Double, a_name=sa.Text, b_name=sa.Text),
         sa.Column("a_account", sa.BigInteger, sa.ForeignKey("accounts.id")),
         sa.Column("b_account", sa.BigInteger, sa.ForeignKey("accounts.id")),
-        *_optional(room=sa.Text, room_key=sa.Text),
+        *_optional(increment=sa.Double, opening=sa.Text, room=sa.Text, room_key=sa.Text),
         *_required(opener=sa.Integer, started_at=sa.Double, moves=sa.LargeBinary),
         *_optional(ended_at=sa.Double, a_score=sa.Integer, b_score=sa.Integer, winner=sa.Integer, reason=sa.Text),
     ]
@@ -82,7 +82,7 @@ tables = sa.Table(
     "tables",
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
-    *_optional(node=sa.Text, a_token=sa.Text, b_token=sa.Text),
+    *_optional(node=sa.Text, a_token=sa.Text, b_token=sa.Text, a_time=sa.Double, b_time=sa.Double),
     *_required(game=sa.Text, rated=sa.Boolean, a_kind=sa.Text, b_kind=sa.Text),
     *_game_columns(),
     *(

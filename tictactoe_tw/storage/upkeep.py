@@ -15,6 +15,8 @@ import sqlalchemy as sa
 from tictactoe_tw.core.names import name_key
 from tictactoe_tw.core.orders import Penalty
 from tictactoe_tw.core.text import fold
+from tictactoe_tw.game.terms import written_clock
+from tictactoe_tw.game.transcript import first_x_seat
 from tictactoe_tw.storage.database import Database, DatabaseProblem
 from tictactoe_tw.storage.games import outcome_of
 from tictactoe_tw.storage.orders import in_force
@@ -26,7 +28,7 @@ _PAUSE_SECONDS = 0.02
 
 
 class Result(NamedTuple):
-    """``first`` is the player who began as x."""
+    """``first`` is the player who was x in the first round, and ``opener`` the one who placed its first stone."""
 
     game: str
     started: str
@@ -42,6 +44,9 @@ class Result(NamedTuple):
     reason: str
     first_rating: int | None
     second_rating: int | None
+    clock: str | None
+    opening: str | None
+    opener: str
 
 
 class AccountRow(NamedTuple):
@@ -166,11 +171,13 @@ def results(database: Database, room: str | None, since: float | None, before: f
 def _result(row: sa.Row[Any]) -> Result:
     seats = [(row.a_name, row.a_score, row.a_rating), (row.b_name, row.b_score, row.b_rating)]
     winner = outcome_of(row).winner_among(row.a_name, row.b_name)
-    (first, first_score, first_rating), (second, second_score, second_rating) = seats[row.opener], seats[1 - row.opener]
+    x_seat = first_x_seat(row.moves, row.opener)
+    (first, first_score, first_rating), (second, second_score, second_rating) = seats[x_seat], seats[1 - x_seat]
     started, ended = _local_time(row.started_at), _local_time(row.ended_at)
     return Result(
         *(row.id, started, ended, row.room, row.rules, row.rounds, first, second),
         *(first_score, second_score, winner, row.reason, first_rating, second_rating),
+        *(written_clock(row.seconds, row.increment), row.opening, seats[row.opener][0]),
     )
 
 

@@ -23,17 +23,18 @@ _SWEEP_SECONDS = 0.5
 # An account may have been deleted while its player waited.
 _SEAT = "COALESCE((SELECT name FROM accounts WHERE id = ?), ?), (SELECT id FROM accounts WHERE id = ?), ?, ?"
 _OPEN = f"""
-    INSERT INTO tables (id, node, game, rules, rounds, seconds, rated, room, room_key, opener, started_at, moves,
-                        a_name, a_account, a_kind, a_token, b_name, b_account, b_kind, b_token)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {_SEAT}, {_SEAT}) ON CONFLICT DO NOTHING"""
+    INSERT INTO tables (id, node, game, rules, rounds, seconds, rated, increment, opening, room, room_key, opener,
+                        started_at, moves, a_name, a_account, a_kind, a_token, b_name, b_account, b_kind, b_token)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {_SEAT}, {_SEAT}) ON CONFLICT DO NOTHING"""
 _REMATCH = """
-    UPDATE tables SET game = ?, opener = ?, started_at = ?, moves = ?,
+    UPDATE tables SET game = ?, opener = ?, started_at = ?, moves = ?, a_time = NULL, b_time = NULL,
                       ended_at = NULL, a_score = NULL, b_score = NULL, winner = NULL, reason = NULL
     WHERE id = ?"""
 _MOVE = "UPDATE tables SET moves = ? WHERE id = ?"
+_TIMED_MOVE = "UPDATE tables SET moves = ?, a_time = ?, b_time = ? WHERE id = ?"
 _END = "UPDATE tables SET moves = ?, ended_at = ?, a_score = ?, b_score = ?, winner = ?, reason = ? WHERE id = ?"
 _GAME_COLUMNS = """rules, rounds, seconds, a_name, b_name, a_account, b_account, room, room_key, opener, started_at,
-                   moves, ended_at, a_score, b_score, winner, reason"""
+                   moves, ended_at, a_score, b_score, winner, reason, increment, opening"""
 _ARCHIVE = f"""
     INSERT INTO games (id, {_GAME_COLUMNS}) SELECT game, {_GAME_COLUMNS} FROM tables WHERE id = ?
     ON CONFLICT DO NOTHING"""
@@ -133,7 +134,13 @@ class BatchWriter:
             self._database.reconnect()
 
     def _write(self, batch: Batch, now: float) -> RatingsByGame:
-        self._execute_many(_MOVE, [(game.moves, table) for table, game in batch.steps if not game.outcome])
+        moves = [
+            (game.moves, table) for table, game in batch.steps if game.clock.increment is None and not game.outcome
+        ]
+        self._execute_many(_MOVE, moves)
+        if len(moves) < len(batch.steps):
+            timed = ((table, game) for table, game in batch.steps if game.clock.increment is not None)
+            self._execute_many(_TIMED_MOVE, [(game.moves, *game.times, table) for table, game in timed])
         if batch.opened:
             self._execute_many(_OPEN, [self._table_row(table, now) for table in batch.opened])
         if batch.rematches:
@@ -156,7 +163,15 @@ class BatchWriter:
         game, terms, room = table.game, table.game.terms, table.room
         return (
             *(table.id, self.node, game.id, terms.rules, terms.rounds, terms.seconds, terms.rated),
-            *(room, room and fold(room), game.opener, now, game.moves),
+            *(
+                terms.increment,
+                terms.opening and terms.opening.value,
+                room,
+                room and fold(room),
+                game.opener,
+                now,
+                game.moves,
+            ),
             *_seat_values(table.seats[0]),
             *_seat_values(table.seats[1]),
         )

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import assert_never
 
 from tictactoe_tw.core import events
 from tictactoe_tw.core.commands import ShowBoard, TableCommand
 from tictactoe_tw.core.events import Occasion
 from tictactoe_tw.core.records import Ending, Rating
-from tictactoe_tw.game.actions import RoundOver
+from tictactoe_tw.game.actions import Choice, Chosen, NextRound, Offer, RoundOver
 from tictactoe_tw.game.game import Game
 from tictactoe_tw.game.outcome import Outcome, verdict_for
 from tictactoe_tw.table.occupant import Activity, Departure, Occupant
@@ -43,17 +44,28 @@ class Audience:
         self._talk.say(chat, self.seats)
 
     def turn_began(self, game: Game, mover: Seat, other: Seat) -> None:
-        seconds = game.clock.left
-        mover.send(_turn(seconds))
-        other.send(events.Hold(seconds, mover.profile.name))
+        if game.stage or game.clock.increment is not None:
+            self.prompt(mover, game)
+            self.prompt(other, game)
+        else:  # The same, for less.
+            mover.send(_turn(game.clock.left))
+            other.send(events.Hold(game.clock.left, mover.profile.name))
         if self.spectators:
             self.show_clocks(game, is_running=True)
 
+    def prompt(self, seat: Seat, game: Game) -> None:
+        mover = None if seat.index == game.mover else self.seats[game.mover].profile.name
+        if game.clock.increment is not None:
+            seat.send(_clocks(game, is_running=True))
+        if game.stage:
+            seat.send(events.OpeningStage(game.stage, mover))
+        seat.send(events.Hold(game.clock.left, mover) if mover else events.Turn(game.clock.left))
+
     def show_clocks(self, game: Game, is_running: bool, elapsed: float = 0, to: Occupant | None = None) -> None:
         """To one spectator, or to all. ``elapsed`` has yet to be taken off whichever time is running."""
-        mark, clock = game.board.turn, game.clock.after(elapsed) if is_running else game.clock
-        seconds = dict.fromkeys("xo", clock.allowance) | {mark: clock.left}
-        news: list[events.Event] = [events.Clocks(mark if is_running else None, *seconds.values())]
+        news: list[events.Event] = [_clocks(game.after(elapsed) if is_running else game, is_running)]
+        if game.stage:
+            news.append(events.OpeningStage(game.stage, self.seats[game.mover].profile.name))
         for seat in self.seats:
             if isinstance(seat.state, Away):
                 news.append(events.Absent(seat.profile.name, seat.state.seconds_left - elapsed))
@@ -75,9 +87,24 @@ class Audience:
             self._tell_spectators(self._round_from_outside(game))
         self.tell_everyone(events.Position(game.board, Occasion.NEW_ROUND))
 
-    def round_ended(self, result: RoundOver, rounds: int) -> None:
-        for seat in self.seats:
-            seat.send(round_ending(result, rounds, seat.index))
+    def announce(self, happening: Chosen | Offer | RoundOver | NextRound, game: Game) -> None:
+        match happening:
+            case Chosen(Choice.MORE):
+                pass  # The next prompt says so.
+            case Chosen():
+                for seat in self.seats:
+                    seat.send(events.MarkSettled(game.mark_of(seat.index)))
+                self._tell_spectators(self._round_from_outside(game))
+            case Offer(seat=index, is_willing=is_willing):
+                self.seats[index].send(events.Done("draw"))
+                self.seats[1 - index].send(events.DrawOffered() if is_willing else events.DrawDeclined())
+            case RoundOver():
+                for seat in self.seats:
+                    seat.send(round_ending(happening, game.terms.rounds, seat.index))
+            case NextRound():
+                self.round_began(game)
+            case _:
+                assert_never(happening)
 
     def game_ended(self, outcome: Outcome, ratings: tuple[Rating, Rating] | None) -> None:
         for seat in self.seats:
@@ -93,6 +120,8 @@ class Audience:
         seat.send(events.GameBegan(game.id, game.terms))
         seat.send(self._round_from(seat, game))
         seat.send(events.Position(game.board, Occasion.ARRIVAL))
+        if game.standing_offer == 1 - seat.index:
+            seat.send(events.DrawOffered())
         if self._talk:
             self._talk.catch_up(seat)
 
@@ -150,6 +179,12 @@ class Watching:
 
     def vacate(self, departure: Departure) -> None:
         del self._audience.spectators[self._spectator]
+
+
+def _clocks(game: Game, is_running: bool) -> events.Clocks:
+    clock, mark = game.clock, game.mark_of(game.mover)
+    x, o = (clock.left, clock.other) if mark == "x" else (clock.other, clock.left)
+    return events.Clocks(mark if is_running else None, x, o, clock.increment is not None)
 
 
 def _tell_of_table(seat: Seat) -> None:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import Protocol, assert_never
+from typing import Protocol
 
 from tictactoe_tw.core import events
-from tictactoe_tw.core.commands import Again, Move, Quit, Resign, Say, ShowBoard, TableCommand
+from tictactoe_tw.core.commands import Again, Move, Quit, Say, ShowBoard, TableCommand
 from tictactoe_tw.core.events import Farewell, Occasion
 from tictactoe_tw.core.records import Rating, RatingsByGame, TableRecord
 from tictactoe_tw.core.settings import Settings
 from tictactoe_tw.core.timing import Countdown, Time
-from tictactoe_tw.game.actions import Action, CallOff, Lose, Moved, NextRound, RoundOver
+from tictactoe_tw.game.actions import Action, CallOff, Exit, Lose, Moved, Offer, Play
 from tictactoe_tw.game.game import Step, not_your_turn
 from tictactoe_tw.game.outcome import Outcome, Reason
 from tictactoe_tw.game.refusal import Refused, muted, unavailable
@@ -84,6 +84,7 @@ class Table:
     __slots__ = (
         "_countdown",
         "_is_probing",
+        "_is_prompt_owed",
         "_journal",
         "_phase",
         "_ratings",
@@ -110,6 +111,8 @@ class Table:
         """In STORING, the step that is being stored."""
         self._ratings: tuple[Rating, Rating] | None = None
         self._seconds_to_answer = 0.0
+        self._is_prompt_owed = False
+        """Someone has come, or has been told of a pause, during a write."""
         self._is_probing = False
         """The mover's time has run out, and the table is finding out whether they can be reached."""
         self._prepare_seats()
@@ -224,16 +227,16 @@ class Table:
 
     def handle(self, seat: Seat, command: TableCommand) -> bool:
         is_on = self.game.outcome is None
-        if isinstance(command, Move) and is_on:
+        if isinstance(command, Play) and is_on:
             if self._phase is PLAYING:
                 self._act(seat, command)
             else:
-                self._move_in_a_pause(seat, command)
+                self._play_in_a_pause(seat, command)
         elif isinstance(command, Again) and not is_on:
             self._vote(seat, command.agrees)
-        elif isinstance(command, Resign) and is_on:
+        elif isinstance(command, Exit) and is_on:
             if self._journal.is_down:
-                seat.send(Refused("paused", "The game is paused. Resign when it goes on."))
+                seat.send(Refused("paused", "The game is paused. Do that when it goes on."))
             else:
                 self._act(seat, command)
         elif isinstance(command, Quit) and is_on and seat.occupant:
@@ -263,8 +266,8 @@ class Table:
                     return Move(*happening.board.last_move)
         return seat.held_move
 
-    def _move_in_a_pause(self, seat: Seat, move: Move) -> None:
-        if seat.kind.can_repeat_move or self.unannounced_move(seat):
+    def _play_in_a_pause(self, seat: Seat, move: Play) -> None:
+        if seat.kind.can_repeat_move or not isinstance(move, Move) or self.unannounced_move(seat):
             seat.send(Refused("paused", "The game is paused. Move when it says that it is your turn."))
         elif seat.index != self.game.mover:
             seat.send(not_your_turn())
@@ -294,7 +297,7 @@ class Table:
             step = self.game.apply(seat.index, action, self._countdown.elapsed() if self._phase is PLAYING else 0)
         except Refused as refusal:
             seat.send(refusal.with_traceback(None))
-            if seat.index == self.game.mover:
+            if seat.index == self.game.mover and isinstance(action, Move):
                 self._prompt(seat)
         else:
             self._step = step
@@ -302,7 +305,7 @@ class Table:
             self._journal.step(self.id, step[0], self._step_stored)
 
     def _await_storage(self, phase: Phase) -> None:
-        self._phase, self._is_probing = phase, False
+        self._phase, self._is_probing, self._is_prompt_owed = phase, False, False
         self.seats[0].is_busy = self.seats[1].is_busy = not self._journal.is_down
         self._countdown.stop()
 
@@ -335,28 +338,23 @@ class Table:
         for happening in happenings:
             if isinstance(happening, Moved):
                 self.audience.tell_everyone(happening)
+            elif isinstance(happening, Outcome):
+                self._announce_end(happening, receipt.ratings)
             else:
-                self._announce(happening, receipt.ratings)
+                self.audience.announce(happening, self.game)
         if self._phase is not CLOSED:
-            self._proceed()
+            # A program answers every TURN with a move, so a turn that merely goes on is not announced again.
+            self._proceed(is_same_turn=isinstance(happenings[0], Offer) and not self._is_prompt_owed)
         if (first and first.backlog) or (second and second.backlog):
             _let_catch_up([first, second])
 
-    def _announce(self, happening: RoundOver | NextRound | Outcome, ratings: RatingsByGame) -> None:
-        match happening:
-            case RoundOver():
-                self.audience.round_ended(happening, self.game.terms.rounds)
-            case NextRound():
-                self.audience.round_began(self.game)
-            case Outcome(reason=reason):
-                self._ratings = ratings.get(self.game.id)
-                self._venue.game_ended(self)
-                self.audience.game_ended(happening, self._ratings)
-                self._seconds_to_answer = self._venue.settings.again_time
-                if not rematch.is_possible(self.seats, reason) or self._venue.is_table_wanted():
-                    self._close(declined=False)
-            case _:
-                assert_never(happening)
+    def _announce_end(self, outcome: Outcome, ratings: RatingsByGame) -> None:
+        self._ratings = ratings.get(self.game.id)
+        self._venue.game_ended(self)
+        self.audience.game_ended(outcome, self._ratings)
+        self._seconds_to_answer = self._venue.settings.again_time
+        if not rematch.is_possible(self.seats, outcome.reason) or self._venue.is_table_wanted():
+            self._close(declined=False)
 
     def _close(self, declined: bool) -> None:
         self._journal.close(self.id)
@@ -385,7 +383,7 @@ class Table:
         elif self._phase is AWAY:
             self._countdown.start(max(to_return, 0))
 
-    def _proceed(self) -> None:
+    def _proceed(self, is_same_turn: bool = False) -> None:
         game, self._is_probing = self.game, False
         mover, other = self.seats[game.mover], self.seats[1 - game.mover]
         if self._journal.is_down:
@@ -395,7 +393,8 @@ class Table:
         elif mover.state is other.state is PRESENT and mover.occupant and other.occupant:
             self._phase = PLAYING
             self._countdown.start(game.clock.left)
-            self.audience.turn_began(game, mover, other)
+            if not is_same_turn:
+                self.audience.turn_began(game, mover, other)
             if held_move := mover.held_move:
                 mover.held_move = None
                 self._act(mover, held_move)
@@ -412,8 +411,8 @@ class Table:
 
     def _prompt(self, seat: Seat) -> None:
         """Tell one player what the table is waiting for."""
-        elapsed = self._countdown.elapsed()
-        mover, other = self.seats[self.game.mover], self.seats[1 - seat.index]
+        elapsed, other = self._countdown.elapsed(), self.seats[1 - seat.index]
+        self._is_prompt_owed = self._is_writing()
         if self._journal.is_down:
             seat.send(events.Paused())
         elif self._phase is ASKING:
@@ -421,8 +420,7 @@ class Table:
         elif self._phase is AWAY and isinstance(other.state, Away):
             seat.send(events.Away(other.state.seconds_left - elapsed))
         elif self._phase is PLAYING:
-            left = self.game.clock.after(elapsed).left
-            seat.send(events.Turn(left) if seat is mover else events.Hold(left, mover.profile.name))
+            self.audience.prompt(seat, self.game.after(elapsed))
 
     def _time_is_up(self) -> None:
         self._stop_clock()

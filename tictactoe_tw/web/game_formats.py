@@ -9,30 +9,44 @@ from typing import assert_never
 from tictactoe_tw.core.records import FinishedGame
 from tictactoe_tw.core.text import iso_time
 from tictactoe_tw.game.outcome import Reason
-from tictactoe_tw.game.transcript import Round, read_rounds
+from tictactoe_tw.game.transcript import Note, Round, first_x_seat, read_rounds
 from tictactoe_tw.rules import Board
 
 
 def _rounds(game: FinishedGame) -> Iterator[Round]:
-    return read_rounds(game.moves, game.rules, game.rounds, game.opener)
+    return read_rounds(game.moves, game.terms.rules, game.terms.rounds, game.opener)
 
 
 def as_document(game: FinishedGame) -> dict[str, object]:
-    winner = game.outcome.winner
+    terms, winner, x_seat = game.terms, game.outcome.winner, first_x_seat(game.moves, game.opener)
     return {
         "id": game.id,
-        "rules": game.rules,
-        "size": Board(game.rules).size,
-        "players": [game.names[game.opener], game.names[1 - game.opener]],
+        "rules": terms.rules,
+        "size": Board(terms.rules).size,
+        "clock": terms.clock,
+        "opening": terms.opening,
+        "players": [game.names[x_seat], game.names[1 - x_seat]],
         "winner": None if winner is None else game.names[winner],
         "reason": game.outcome.reason,
         "started": iso_time(game.started_at),
         "ended": iso_time(game.ended_at),
-        "rounds": [
-            {"x": game.names[round.x_seat], "moves": round.points, "line": round.board.winning_line}
-            for round in _rounds(game)
-        ],
+        "rounds": [_round_as_document(game, round) for round in _rounds(game)],
     }
+
+
+def _round_as_document(game: FinishedGame, round: Round) -> dict[str, object]:
+    document: dict[str, object] = {
+        "x": game.names[round.x_seat],
+        "moves": round.points,
+        "line": round.board.winning_line,
+    }
+    if game.terms.opening:
+        document |= {"opener": game.names[round.opener], "opening_stones": _opening_stones(round)}
+    return document
+
+
+def _opening_stones(round: Round) -> int:
+    return 5 if Note.TWO_MORE in round.log else 3
 
 
 def as_psq(game: FinishedGame, number: str) -> str | None:
@@ -47,10 +61,14 @@ def as_psq(game: FinishedGame, number: str) -> str | None:
 
 def as_sgf(game: FinishedGame) -> str:
     """One tree for each round. Names hold no ``]`` or backslash, so nothing needs escaping."""
-    trees, day = [], iso_time(game.started_at).partition("T")[0]
+    trees, terms, day = [], game.terms, iso_time(game.started_at).partition("T")[0]
     for round in _rounds(game):
         black, white = game.names[round.x_seat], game.names[1 - round.x_seat]
-        root = f"FF[4]GM[4]CA[UTF-8]SZ[{round.board.size}]PB[{black}]PW[{white}]RU[{game.rules}]DT[{day}]"
+        root = f"FF[4]GM[4]CA[UTF-8]SZ[{round.board.size}]PB[{black}]PW[{white}]RU[{terms.rules}]DT[{day}]"
+        if terms.increment is not None:
+            root += f"TM[{terms.seconds:g}]OT[{terms.increment:g} fischer]"
+        if terms.opening:
+            root += f"ON[Swap2 with {_opening_stones(round)} stones, opened by {game.names[round.opener]}]"
         nodes = _sgf_nodes(round.board.size)
         moves = [nodes[index % 2][cell] for index, cell in enumerate(round.cells)]
         trees.append(f"(;{root}RE[{_sgf_result(game, round)}]{''.join(moves)})\n")
@@ -65,7 +83,7 @@ def _sgf_nodes(size: int) -> list[list[str]]:
 
 
 def _sgf_result(game: FinishedGame, round: Round) -> str:
-    if round.board.is_over:
+    if round.is_finished:
         return {"x": "B+", "o": "W+", None: "0"}[round.board.winner]
     winner = "B" if game.outcome.winner == round.x_seat else "W"
     match game.outcome.reason:
@@ -77,7 +95,7 @@ def _sgf_result(game: FinishedGame, round: Round) -> str:
             return f"{winner}+F"
         case Reason.ABANDONED | Reason.RESTART | Reason.ABORTED:
             return "Void"
-        case Reason.LINE | Reason.FULL | Reason.SCORE:  # These leave no round unfinished.
+        case Reason.LINE | Reason.FULL | Reason.AGREED | Reason.SCORE:  # These leave no round unfinished.
             return "?"
         case _:
             assert_never(game.outcome.reason)

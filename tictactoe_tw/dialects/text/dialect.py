@@ -70,6 +70,8 @@ class TextDialect:
         style = self._renderer.style
         if setting.key == "color":
             style = replace(style, color=setting.value == "on")
+        elif setting.key == "columns":
+            style = replace(style, letters=setting.value == "letters")
         else:
             style = replace(style, board=setting.value)
         self._renderer = self._renderers.for_style(style)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from string import ascii_lowercase
 
 from tictactoe_tw.rules import Board
 from tictactoe_tw.rules.board import Point
@@ -10,14 +11,21 @@ _COLORS = {"x": "1;31", "o": "1;36"}
 _MARK = re.compile(r"\[[xo]\]|[xo]", re.IGNORECASE)
 
 
-def draw(board: Board, color: bool) -> str:
+def draw(board: Board, color: bool, letters: bool = False) -> str:
     size = board.size
     marks = list(board.cells.replace(".", " ") if size == 3 else board.cells)
     for row, column in board.winning_line:
         cell = (row - 1) * size + column - 1
         marks[cell] = marks[cell].upper()
     drawing = _frame(size, board.last_move) % tuple(marks)
-    return _MARK.sub(_paint, drawing) if color else drawing
+    return _heading(size, letters) + (_MARK.sub(_paint, drawing) if color else drawing)
+
+
+@cache
+def _heading(size: int, letters: bool) -> str:
+    labels = ascii_lowercase[:size] if letters else range(1, size + 1)
+    indent, width = (3, 4) if size == 3 else (4, 3)
+    return " " * indent + "".join(f"{label:>{width}}" for label in labels) + "\r\n"
 
 
 @cache
@@ -26,9 +34,8 @@ def _frame(size: int, last_move: Point | None) -> str:
     rows = [["[%s]" if (row, column) == last_move else " %s " for column in numbers] for row in numbers]
     if size == 3:
         grid = (f"  {number}  {'|'.join(row)}\r\n" for number, row in enumerate(rows, 1))
-        return "      1   2   3\r\n" + "     ---+---+---\r\n".join(grid)
-    header = "     " + "".join(f"{column:2} " for column in numbers).rstrip() + "\r\n"
-    return header + "".join(f"  {number:2} {''.join(row)} {number}\r\n" for number, row in enumerate(rows, 1))
+        return "     ---+---+---\r\n".join(grid)
+    return "".join(f"  {number:2} {''.join(row)} {number}\r\n" for number, row in enumerate(rows, 1))
 
 
 def _paint(mark: re.Match[str]) -> str:

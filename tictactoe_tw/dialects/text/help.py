@@ -16,25 +16,41 @@ HELP = {
         "play the next person who wants the same game",
         "The rules are tictactoe, omok (11x11, exactly five), standard (15x15, exactly five), freestyle (15x15, five "
         "or more) and renju (15x15; x may not make a double three, a double four or six). A game has 1 to 99 rounds "
-        "and 1 to 3600 seconds a move. To play a friend, both name the same room; whoever is first sets the terms.",
+        "and 1 to 3600 seconds a move, or with clock=10+5, ten minutes a round and five seconds more for each move. "
+        "opening=swap2 is the opening of clubs: see HELP CHOOSE. To play a friend, both name the same room; whoever "
+        "is first sets the terms.",
     ),
     "BOT": Topic(
         "BOT [rules] [easy|medium|hard] [rounds=N] [time=S]",
         "play the computer",
-        "While you are waiting, BOT takes you out of the queue and keeps your terms. These games are never rated.",
+        "It takes clock= and opening= as JOIN does. While you are waiting, BOT takes you out of the queue and keeps "
+        "your terms. These games are never rated.",
     ),
     "MOVE": Topic(
         "MOVE row column",
         "take a point; just 2 3 will do",
-        "Rows count down and columns count across, both from 1. If your time runs out, you lose the game.",
+        "Rows count down and columns count across, both from 1. c2 is column 3 of row 2. If your time runs out, you "
+        "lose the game.",
     ),
+    "CHOOSE": Topic(
+        "CHOOSE x|o|more",
+        "pick a side in a Swap2 opening",
+        "One player places x, o and x. The other takes either side, or with more, adds o and x and lets the first "
+        "pick. Then o moves. black and white mean x and o.",
+    ),
+    "DRAW": Topic("DRAW [no]", "offer a draw, or answer an offer", "An offer stands until your opponent moves."),
+    "ABORT": Topic("ABORT", "call a game off before your first move", "It then counts for nobody."),
     "AGAIN": Topic("AGAIN y|n", "answer the rematch question; just y or n will do", "Silence counts as no."),
     "RESIGN": Topic("RESIGN", "give the game up", "You lose the whole game, whatever the score."),
     "BOARD": Topic("BOARD", "show the board again", "The last move is in [brackets]."),
     "SAY": Topic("SAY text", "talk to your opponent", "Up to 300 characters. SET chat off silences it."),
     "LEAVE": Topic("LEAVE", "stop waiting or watching", "At the rematch question, it declines and keeps you here."),
     "LIST": Topic("LIST", "show who is playing and who is waiting", "Games in rooms are not listed."),
-    "WATCH": Topic("WATCH name-or-id", "follow a game", "A game in a room can be watched only by its id."),
+    "WATCH": Topic(
+        "WATCH name-or-id | room=NAME",
+        "follow a game",
+        "With room=, you wait for that room's next game, and see one after another until you LEAVE.",
+    ),
     "RESUME": Topic(
         "RESUME token",
         "get your seat back after a lost connection",
@@ -74,9 +90,9 @@ HELP = {
     "SET": Topic(
         "SET key value",
         "change a setting, like SET color on",
-        "For this connection: board grid|line|off, color on|off, and stay on|off (stay connected when a rematch is "
-        "declined). For your account: school, email, password, and history private|public (whether others can list "
-        "your games). chat on|off is for both.",
+        "For this connection: board grid|line|off, color on|off, columns letters|numbers, and stay on|off (stay "
+        "connected when a rematch is declined). For your account: school, email, password, and history private|public "
+        "(whether others can list your games). chat on|off is for both.",
     ),
     "PING": Topic("PING", "check the connection", "The answer is PONG."),
     "HELP": Topic("HELP [command]", "say more about one command", "A question mark does the same."),

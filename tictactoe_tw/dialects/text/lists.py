@@ -4,18 +4,21 @@ from tictactoe_tw.core import events
 from tictactoe_tw.core.events import MAX_LISTED
 from tictactoe_tw.core.records import PAGE, PastGame, Standing
 from tictactoe_tw.core.text import iso_time
-from tictactoe_tw.dialects.text.fields import join_command, lines, whole
+from tictactoe_tw.dialects.text.fields import lines, whole
+from tictactoe_tw.dialects.text.terms import further_fields, join_command
 
 
 def listing(event: events.Listing) -> str:
     rows = [f"LIVE {game.id} {game.rules} {game.x_name} {game.o_name}" for game in event.live[:MAX_LISTED]]
     for game in event.open[:MAX_LISTED]:
         terms = f"{game.terms.rules} {game.terms.rounds} {whole(game.terms.seconds)}"
-        rows.append(f"OPEN {terms} {game.name} - {join_command(game.wish)}")
+        rows.append(f"OPEN {terms} {game.name}{further_fields(game.terms)} - {join_command(game.wish)}")
     if len(event.live) > MAX_LISTED:
         rows.append(f"MORE live - Only the oldest {MAX_LISTED} games are listed. WATCH name finds any.")
     if len(event.open) > MAX_LISTED:
         rows.append(f"MORE open - Only {MAX_LISTED} of those who are waiting are listed.")
+    if event.in_rooms:
+        rows.append(f"UNLISTED {event.in_rooms} - Games in private rooms, which are not listed: {event.in_rooms}.")
     return _table(rows, "Nobody is playing or waiting. Type JOIN, or BOT to play the computer.")
 
 

@@ -15,9 +15,11 @@ from tictactoe_tw.core.records import Key, Password
 from tictactoe_tw.core.settings import BOT_LEVELS
 from tictactoe_tw.core.text import printable, valid_chat
 from tictactoe_tw.dialects.text.help import HELP
+from tictactoe_tw.dialects.text.terms import ANSWERS, GAME_KEYS, read_number, read_options, read_rules, read_wish
+from tictactoe_tw.game import actions
+from tictactoe_tw.game.actions import Choice
 from tictactoe_tw.game.refusal import Refused
-from tictactoe_tw.game.terms import MAX_ROUNDS, MAX_SECONDS, Wish
-from tictactoe_tw.rules.rule_sets import RULE_SETS, rule_set
+from tictactoe_tw.rules.rule_sets import RULE_SETS
 
 
 @dataclass
@@ -33,9 +35,10 @@ _ESCAPE_SEQUENCE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|O.)")
 _NOT_UTF_8 = re.compile("[\udc80-\udcff]")
 _VERB = re.compile(r"([a-zA-Z]+|\?|)(.*)")
 _POINT = re.compile(r"\(? *(-?\d+)(?: *, *| +)(-?\d+) *\)?")
+_LETTERED_POINT = re.compile(r"([a-z]) ?(\d{1,2})", re.IGNORECASE | re.ASCII)
 _KEY = re.compile(r"key *= *(\w+)( +seat *= *no)?", re.IGNORECASE)
 _MAX_ROW = 1_000_000_000
-_ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
+_CHOICES = {"black": Choice.X, "white": Choice.O, **{choice.value: choice for choice in Choice}}
 _ALIASES = {"EXIT": "QUIT", "?": "HELP"}
 _WITH_OWN_WORDS = ("SAY", "REGISTER", "LOGIN", "UNREGISTER", "SET")
 """What follows these is kept as it was typed."""
@@ -43,6 +46,7 @@ _SWITCH = ("on", "off")
 _SETTINGS = {
     "board": ("grid", "line", "off"),
     "color": _SWITCH,
+    "columns": ("letters", "numbers"),
     "chat": _SWITCH,
     "stay": _SWITCH,
     "reconnects": _SWITCH,
@@ -84,10 +88,10 @@ def parse(text: str) -> Parsed | None:
     if not text:
         return None
     plain = narrow(text)
-    if plain.lower() in _ANSWERS:
+    if plain.lower() in ANSWERS:
         return _again(plain)
     word, rest = _VERB.findall(plain)[0]
-    if not word and re.match(r"[-(\d]", plain):
+    if (not word and re.match(r"[-(\d]", plain)) or _LETTERED_POINT.fullmatch(plain):
         return _move(plain)
     verb = _known_verb(word)
     return _PARSERS[verb]((text[len(word) :] if verb in _WITH_OWN_WORDS else rest).strip())
@@ -109,49 +113,40 @@ def _usage(verb: str) -> Refused:
 def _move(rest: str) -> Command:
     if point := _POINT.fullmatch(rest):
         return commands.Move(int(point[1]), int(point[2]))
+    if point := _LETTERED_POINT.fullmatch(rest):
+        return commands.Move(int(point[2]), ord(point[1].lower()) - ord("a") + 1)
     raise Refused("syntax", "Type a row and a column as numbers, like MOVE 2 3.")
 
 
 def _again(rest: str) -> Command:
-    if rest.lower() not in _ANSWERS:
+    if rest.lower() not in ANSWERS:
         raise Refused("syntax", "Type AGAIN y or AGAIN n.")
-    return commands.Again(_ANSWERS[rest.lower()])
-
-
-def _rules(word: str) -> str:
-    try:
-        return rule_set(word).name
-    except ValueError:
-        raise Refused("syntax", f"The rule sets are {', '.join(RULE_SETS)}.") from None
-
-
-def _number(key: str, value: str, most: int) -> int:
-    if not (value.isdecimal() and 1 <= int(value) <= most):
-        raise Refused("syntax", f"Give {key}= a whole number from 1 to {most}.")
-    return int(value)
+    return commands.Again(ANSWERS[rest.lower()])
 
 
 def _join(verb: str, rest: str) -> Command:
-    said: dict[str, str] = {}
-    for word in re.sub(" *= *", "=", rest).split():
-        key, equals, value = word.partition("=")
-        if not equals:
-            key, value = "level" if word.lower() in BOT_LEVELS else "rules", word
-        known = ("rules", "rounds", "time", *(("level",) if verb == "BOT" else ("rated", "room")))
-        if key.lower() not in known or key.lower() in said:
-            raise _usage(verb)
-        said[key.lower()] = value
-    level, rated = said.get("level", "medium").lower(), said.get("rated", "yes").lower()
-    if level not in BOT_LEVELS or rated not in _ANSWERS:
+    known = (*GAME_KEYS, *(["level"] if verb == "BOT" else ["rated", "room"]))
+    said = read_options(rest, known, dict.fromkeys(BOT_LEVELS, "level"))
+    if said is None or (level := said.get("level", "medium").lower()) not in BOT_LEVELS:
         raise _usage(verb)
-    wish = Wish(
-        _rules(said["rules"]) if "rules" in said else None,
-        _number("rounds", said["rounds"], MAX_ROUNDS) if "rounds" in said else None,
-        _number("time", said["time"], MAX_SECONDS) if "time" in said else None,
-        _ANSWERS[rated] if "rated" in said else None,
-        valid_room(said["room"]) if "room" in said else None,
-    )
-    return commands.Join(wish, level if verb == "BOT" else None)
+    return commands.Join(read_wish(said), level if verb == "BOT" else None)
+
+
+def _choose(rest: str) -> Command:
+    if rest.lower() not in _CHOICES:
+        raise _usage("CHOOSE")
+    return actions.Choose(_CHOICES[rest.lower()])
+
+
+def _draw(rest: str) -> Command:
+    if rest and rest.lower() not in ANSWERS:
+        raise _usage("DRAW")
+    return actions.Draw(ANSWERS.get(rest.lower(), True))
+
+
+def _watch(rest: str) -> Command:
+    room, others = _take_option("room", rest)
+    return commands.Follow(valid_room(room)) if room and not others else _one_word("WATCH", commands.Watch, rest)
 
 
 def _with_password(make: Callable[[str], Command], password: str) -> Parsed:
@@ -206,8 +201,8 @@ def _top(rest: str) -> Command:
     rules, *school = re.split(r"(?i)\bschool *= *", rest, maxsplit=1)
     if school == [""]:
         raise _usage("TOP")
-    first_row = 1 if start is None else _number("from", start, _MAX_ROW)
-    return commands.Top(_rules(rules.strip()) if rules else None, school[0] if school else None, first_row)
+    first_row = 1 if start is None else read_number("from", start, _MAX_ROW)
+    return commands.Top(read_rules(rules.strip()) if rules else None, school[0] if school else None, first_row)
 
 
 def _history(rest: str) -> Command:
@@ -244,12 +239,15 @@ _PARSERS: dict[str, Callable[[str], Parsed]] = {
     "BOT": partial(_join, "BOT"),
     "LEAVE": partial(_bare, "LEAVE", commands.Leave()),
     "MOVE": _move,
+    "CHOOSE": _choose,
+    "DRAW": _draw,
+    "ABORT": partial(_bare, "ABORT", actions.Abort()),
     "AGAIN": _again,
     "RESIGN": partial(_bare, "RESIGN", commands.Resign()),
     "BOARD": partial(_bare, "BOARD", commands.ShowBoard()),
     "SAY": _say,
     "LIST": partial(_bare, "LIST", commands.ListGames()),
-    "WATCH": partial(_one_word, "WATCH", commands.Watch),
+    "WATCH": _watch,
     "REGISTER": _register,
     "LOGIN": _login,
     "SESSION": partial(_bare, "SESSION", commands.AskForKey()),

@@ -8,8 +8,9 @@ from tictactoe_tw.core import events
 from tictactoe_tw.core.events import Event, Occasion
 from tictactoe_tw.dialects.text import lists, wording
 from tictactoe_tw.dialects.text.drawing import draw
-from tictactoe_tw.dialects.text.fields import join_command, lines, whole
+from tictactoe_tw.dialects.text.fields import as_minutes, lines, whole
 from tictactoe_tw.dialects.text.help import help_lines
+from tictactoe_tw.dialects.text.terms import further_fields, join_command
 from tictactoe_tw.game.outcome import Outcome, Verdict
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.rules import Board
@@ -25,6 +26,7 @@ _WITH_BOARD_OFF = {Occasion.ARRIVAL: "line", Occasion.REQUEST: "grid"}
 class Style:
     board: str = "grid"
     color: bool = False
+    letters: bool = False
 
 
 class Renderer:
@@ -65,7 +67,7 @@ class Renderer:
 
     def _board(self, board: Board, form: str) -> str:
         if form == "grid":
-            return draw(board, self.style.color)
+            return draw(board, self.style.color, self.style.letters)
         if form == "off":
             return ""
         points = [board.last_move, *board.winning_line[:1], *board.winning_line[-1:]] if board.last_move else []
@@ -100,9 +102,9 @@ def _waiting(event: events.Waiting) -> str:
     if event.tables_full:
         said = ["BUSY tables - Every table is taken. Stay, and you play when one is free."]
     else:
-        said = [f"WAIT {terms.rules} {terms.rounds} {whole(terms.seconds)} - Waiting for an opponent."]
-    seconds = "1 second" if terms.seconds == 1 else f"{terms.seconds:g} seconds"
-    said.append(f"  You get {seconds} a move: type row and column, like {middle} {middle}.")
+        fields = f"{terms.rules} {terms.rounds} {whole(terms.seconds)}{further_fields(terms)}"
+        said = [f"WAIT {fields} - Waiting for an opponent."]
+    said.append(f"  You get {wording.time_allowed(terms)}: type row and column, like {middle} {middle}.")
     if event.room:
         said.append(f"  Tell your friend to type JOIN room={event.room}")
     if event.others:
@@ -116,7 +118,14 @@ def _waiting(event: events.Waiting) -> str:
 def _game_began(event: events.GameBegan) -> str:
     terms, rules = event.terms, RULE_SETS[event.terms.rules]
     rated = "rated" if terms.rated else "unrated"
-    return f"GAME {event.id} {rules.name} {rules.size} {terms.rounds} {whole(terms.seconds)} {rated} - {rules.goal}\r\n"
+    fields = f"{event.id} {rules.name} {rules.size} {terms.rounds} {whole(terms.seconds)} {rated}"
+    return f"GAME {fields}{further_fields(terms)} - {rules.goal}\r\n"
+
+
+def _clocks(event: events.Clocks) -> str:
+    x, o = event.x_seconds, event.o_seconds
+    prose = f" - x has {as_minutes(x)} and o has {as_minutes(o)}." if event.is_game_clock else ""
+    return f"CLOCK {event.mark or 'none'} {whole(x)} {whole(o)}{prose}\r\n"
 
 
 def _round_began(event: events.RoundBegan) -> str:
@@ -186,8 +195,17 @@ def _game_text(event: events.GameEvent) -> str:
             return f"RECALL {name} - {text}\r\n"
         case events.RematchOffered():
             return "OFFER again - Your opponent would like a rematch.\r\n"
-        case events.Clocks(mark, x_seconds, o_seconds):
-            return f"CLOCK {mark or 'none'} {whole(x_seconds)} {whole(o_seconds)}\r\n"
+        case events.Clocks():
+            return _clocks(event)
+        case events.OpeningStage(stage):
+            first, *more = wording.opening(event)
+            return lines(f"OPENING {stage} - {first}", *(f"  {line}" for line in more))
+        case events.MarkSettled(mark):
+            return f"MARK {mark} - The sides are settled: you are {mark}.\r\n"
+        case events.DrawOffered():
+            return "OFFER draw - Your opponent offers a draw. Type DRAW, or DRAW no.\r\n"
+        case events.DrawDeclined():
+            return "DECLINED draw - Your opponent plays on.\r\n"
         case events.Absent(name, seconds):
             return f"ABSENT {name} {whole(seconds)} - {name} is cut off. The game waits.\r\n"
         case events.Probe():

@@ -1,10 +1,13 @@
-"""The prose for each way in which a game, a command or a connection can end."""
+"""The prose for terms, for the opening, and for each way in which a game, a command or a connection can end."""
 
 from functools import cache
 from typing import NamedTuple, assert_never
 
-from tictactoe_tw.core.events import Done, Farewell
+from tictactoe_tw.core.events import Done, Farewell, OpeningStage
+from tictactoe_tw.dialects.text.fields import as_minutes
 from tictactoe_tw.game.outcome import Reason
+from tictactoe_tw.game.swap2 import Stage
+from tictactoe_tw.game.terms import Terms
 
 
 class Told(NamedTuple):
@@ -23,6 +26,8 @@ def ending(reason: Reason) -> Told:
             return Told("You win!", "You lose.", "with a line")
         case Reason.FULL:
             return Told(no_winner="No move is left. It is a draw.")
+        case Reason.AGREED:
+            return Told(no_winner="A draw is agreed.")
         case Reason.SCORE:
             level = "The score is level. It is a draw."
             return Told("You win the game on rounds!", "You lose the game on rounds.", "on rounds", level)
@@ -37,15 +42,50 @@ def ending(reason: Reason) -> Told:
         case Reason.RESTART:
             return Told(no_winner="The server was interrupted. The game does not count.")
         case Reason.ABORTED:
-            return Told(no_winner="A player left before the game began. It does not count.")
+            return Told(no_winner="A player left before their first move. The game does not count.")
         case _:
             assert_never(reason)
+
+
+def time_allowed(terms: Terms) -> str:
+    if terms.increment is None:
+        return "1 second a move" if terms.seconds == 1 else f"{terms.seconds:g} seconds a move"
+    return f"{as_minutes(terms.seconds)} a round" + (f" and {terms.increment:g} s a move" if terms.increment else "")
+
+
+def opening(event: OpeningStage) -> list[str]:
+    mover, stay = event.mover, "CHOOSE o, or just a move, makes you o, who moves next."
+    match event.stage:
+        case Stage.THREE if mover:
+            return [f"{mover} places three stones."]
+        case Stage.THREE:
+            return ["Place x, o and x. Be fair: your opponent then picks a side."]
+        case Stage.CHOOSE | Stage.LAST if mover:
+            return [f"{mover} is picking a side."]
+        case Stage.CHOOSE:
+            return [
+                "Pick a side. CHOOSE x makes you x.",
+                stay,
+                "CHOOSE more lets you add two stones and hand the choice back.",
+            ]
+        case Stage.TWO if mover:
+            return [f"{mover} adds two stones."]
+        case Stage.TWO:
+            return ["Place o and x. Your opponent then picks a side."]
+        case Stage.LAST:
+            return ["Pick a side. CHOOSE x makes you x.", stay]
+        case _:
+            assert_never(event.stage)
 
 
 def done(event: Done) -> str:
     match event.verb:
         case "again":
             return "Waiting for your opponent to answer."
+        case "draw":
+            return "Your opponent has been told."
+        case "watch":
+            return "You see each game there as it is played. LEAVE stops."
         case "leave":
             return "You have left."
         case "logout":

@@ -1,6 +1,6 @@
 // Starts the page, and decides which view is on show.
 
-import { byId, setShown, shield } from "./lib/dom.js";
+import { byId, setShown, setText, shield } from "./lib/dom.js";
 import { addRoute, currentRoute, followAddress, go, onNavigate, redirect } from "./lib/router.js";
 import { onLogOut, recallIdentity } from "./model/identity.js";
 import { recallPlace } from "./model/place.js";
@@ -52,6 +52,8 @@ function showPage() {
     closeDialogs(); // The clock is running.
     go("");
   }
+  const { room } = currentRoute().query;
+  setText(byId("loading-title"), room ? `Waiting for a game in ${room}…` : "Finding the game…");
   if (chooseView() !== viewShown) showView(chooseView());
   if (hasBegun) queueMicrotask(focusBoard);
   for (const link of document.querySelectorAll("nav a")) {

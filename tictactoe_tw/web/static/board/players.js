@@ -24,13 +24,14 @@ export class Players {
   }
 
   /** `own` is the user's mark and `mover` the one to move. They and `scores` may be missing. */
-  show({ size, names, scores, own, mover }) {
+  show({ size, names, scores, own, mover, isUnsettled }) {
     this.#space.className = `players ${usesStones(size) ? "stones" : "marks"}`;
     for (const [mark, { card, name, role, score }] of Object.entries(this.#cards)) {
       card.classList.toggle("to-move", mark === mover);
+      card.classList.toggle("unsettled", Boolean(isUnsettled));
       setText(name, names[mark]);
       name.title = names[mark];
-      setText(role, `${markName(mark, size)}${mark === own ? " · you" : ""}`);
+      setText(role, `${isUnsettled ? "No colour yet" : markName(mark, size)}${mark === own ? " · you" : ""}`);
       setText(score, scores ? `${scores[mark]} won` : "");
     }
   }

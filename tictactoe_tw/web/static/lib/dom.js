@@ -2,6 +2,8 @@
 
 const DOUBLE_TAP_MS = 450;
 
+const shields = new WeakMap();
+
 export const byId = (id) => document.getElementById(id);
 
 function fill(node, attributes, children) {
@@ -32,7 +34,9 @@ export function onSubmit(form, handle) {
 
 /** For what has just appeared: the second half of a double tap was not meant for it. */
 export function shield(node) {
-  node.animate({ pointerEvents: ["none", "none"] }, DOUBLE_TAP_MS);
+  node.classList.add("shielded");
+  clearTimeout(shields.get(node));
+  shields.set(node, setTimeout(() => node.classList.remove("shielded"), DOUBLE_TAP_MS));
 }
 
 export function setShown(node, isShown) {

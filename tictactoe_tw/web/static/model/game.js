@@ -4,6 +4,7 @@
 import { fetchJson } from "./connection.js";
 import { otherMark, positionAfter, stonesOn, winnerOf } from "./rules.js";
 import { changed, state } from "./state.js";
+import { optionsIn } from "./terms.js";
 
 const RECAP_MS = 2000;
 
@@ -27,7 +28,25 @@ export function follow(connection, slot, takeSeat) {
   function beginRound(mark, round, names, scores) {
     if (state[slot]?.id !== terms.id) state[slot] = { ...terms, position: positionAfter(terms.size, []) };
     else if (round > state[slot].round) holdFinishedRound(state[slot]);
-    update({ mark, round, names, scores, phase: null, isOwnTurn: false, isRematchOffered: false });
+    if (round !== state[slot].round) update({ offer: null, mayOffer: false, isAgreed: false });
+    // What still holds of these is told again.
+    const offer = state[slot].offer === "theirs" ? null : state[slot].offer;
+    update({ mark, round, names, scores, offer, phase: null, stage: null, isOwnTurn: false, isRematchOffered: false });
+  }
+
+  /** Someone has placed a stone or picked a side, which ends the other player's offer of a draw. */
+  function endTurn() {
+    const { isOwnTurn, offer } = state[slot] ?? {};
+    const lapsed = isOwnTurn ? "theirs" : "own";
+    update({ offer: [lapsed, "declined"].includes(offer) ? null : offer, phase: null, isOwnTurn: false });
+    if (isOwnTurn) update({ mayOffer: true, hasMoved: true });
+  }
+
+  function settleMarks(mark) {
+    const { names, scores, mark: before } = state[slot];
+    const swapped = (pair) => (mark === before ? pair : { x: pair.o, o: pair.x });
+    endTurn();
+    update({ mark, names: swapped(names), scores: swapped(scores), stage: null });
   }
 
   function startTimer(phase, seconds, changes) {
@@ -39,8 +58,9 @@ export function follow(connection, slot, takeSeat) {
   }
 
   connection.on({
-    GAME([id, rules, size, rounds, seconds, rated]) {
-      terms = { id, rules, size: +size, rounds: +rounds, seconds: +seconds, isRated: rated === "rated" };
+    GAME([id, rules, size, rounds, seconds, rated, ...more]) {
+      const numbers = { size: +size, rounds: +rounds, seconds: +seconds };
+      terms = { ...optionsIn(more), id, rules, ...numbers, isRated: rated === "rated" };
     },
     START([mark, opponent, round, own, other]) {
       beginRound(mark, +round, byMark(mark, takeSeat(terms.id), opponent), byMark(mark, +own, +other));
@@ -52,18 +72,28 @@ export function follow(connection, slot, takeSeat) {
       const { pending, round } = state[slot] ?? {};
       const isStillDue = pending?.round === round && pending?.stones === stonesOn(position);
       update({ position, pending: isStillDue ? pending : null, refusal: null });
+      // After a reload, all that is known of who has moved.
+      if (state[slot]?.mark && state[slot].hasMoved === undefined) {
+        const hasMoved = round > 1 || stonesOn(position) > (state[slot].mark === "x" ? 0 : terms.opening ? 3 : 1);
+        update({ hasMoved, mayOffer: hasMoved });
+      }
     },
-    MOVED: () => update({ phase: null, isOwnTurn: false }),
+    MOVED: endTurn,
+    OPENING: ([stage]) => update({ stage }),
+    MARK: ([mark]) => state[slot] && settleMarks(mark),
     TURN: ([seconds]) => startTimer("moving", seconds, { mover: state[slot]?.mark, isOwnTurn: true }),
     HOLD: ([seconds]) => startTimer("moving", seconds, { mover: otherMark(state[slot]?.mark), isOwnTurn: false }),
     AWAY: ([seconds]) => startTimer("away", seconds, { absent: state[slot]?.names[otherMark(state[slot].mark)] }),
     ABSENT: ([absent, seconds]) => startTimer("away", seconds, { absent }),
     CLOCK([mover, x, o]) {
+      update({ clocks: { x: +x, o: +o } });
       if (mover === "none") update({ phase: "paused" });
       else startTimer("moving", { x, o }[mover], { mover });
     },
     PAUSED: () => update({ phase: "paused" }),
-    ROUND: ([, , own, other]) => update({ scores: byMark(state[slot]?.mark, +own, +other) }),
+    ROUND([, verdict, own, other]) {
+      update({ scores: byMark(state[slot]?.mark, +own, +other), isAgreed: verdict === "draw" });
+    },
     WIN: ([reason]) => finish({ verdict: "win", reason }),
     LOSE: ([reason]) => finish({ verdict: "lose", reason }),
     DRAW: ([reason]) => finish({ verdict: "draw", reason }),
@@ -75,7 +105,11 @@ export function follow(connection, slot, takeSeat) {
     },
     RATING: ([rating, change]) => update({ rating: `${rating} (${change})` }),
     AGAIN: ([seconds]) => startTimer("asking", seconds, { wasAskedAgain: true }),
-    OFFER: ([what]) => what === "again" && update({ isRematchOffered: true }),
+    OFFER: ([what]) => update(what === "again" ? { isRematchOffered: true } : { offer: "theirs" }),
+    DECLINED: () => update({ offer: "declined" }),
+    OK([what]) {
+      if (what === "draw") update(state[slot]?.offer === "theirs" ? { offer: null } : { offer: "own", mayOffer: false });
+    },
     LOBBY() {
       update({ phase: "closed" });
       terms = null;
@@ -89,7 +123,7 @@ export function follow(connection, slot, takeSeat) {
 function holdFinishedRound(game) {
   const { mark, round, names, scores, position } = game;
   const winner = winnerOf(position);
-  if (!winner && position.cells.flat().includes(".")) return; // Its end was missed.
+  if (!winner && !game.isAgreed && position.cells.flat().includes(".")) return; // Its end was missed.
   const recap = { mark, round, names, position, winner, scores: mark ? scores : withWin(scores, winner) };
   game.recap = recap;
   setTimeout(
@@ -116,7 +150,7 @@ export async function fetchRecord(id) {
 }
 
 /** For a game with no winner. */
-export const isDrawn = (reason) => ["full", "score"].includes(reason);
+export const isDrawn = (reason) => ["full", "agreed", "score"].includes(reason);
 
 /** The game as it ended, for a player who was not there to see it. */
 export function gameFromRecord({ id, rules, size, rounds, winner, reason }, name) {

@@ -136,7 +136,8 @@ connection.on({
     setSeat(null);
     if (!game?.result) return changed({ game: null });
     game.wish = seat?.wish;
-    if (game.result.reason === "aborted" && game.wish && !game.order && !stonesOn(game.position)) waitAgain(game.wish);
+    const wasNeverBegun = game.result.reason === "aborted" && !game.order && !stonesOn(game.position);
+    if (wasNeverBegun && game.wish) waitAgain(game.wish);
   },
   lost(reason) {
     if (reason === "replaced") {

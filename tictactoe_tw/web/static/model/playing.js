@@ -6,14 +6,28 @@ import { stonesOn } from "./rules.js";
 import { addStep, connection, socket } from "./session.js";
 import { changed, state } from "./state.js";
 
-export function playMove(point) {
+/** A command for the position on show, which lapses with it. */
+function intend(command, more) {
   const { game } = state;
-  Object.assign(game, { pending: { point, round: game.round, stones: stonesOn(game.position) }, refusal: null });
+  const pending = { command, round: game.round, stones: stonesOn(game.position), ...more };
+  Object.assign(game, { pending, refusal: null });
   changed();
 }
 
-export function resign() {
-  state.game.order = "RESIGN";
+export const playMove = (point) => intend(`MOVE ${point.join(" ")}`, { point });
+
+export const chooseSide = (side) => intend(`CHOOSE ${side}`, { stage: state.game.stage });
+
+/** Offers a draw or takes one. An acceptance must not turn into an offer, nor go unheard behind a lost connection. */
+export function askForDraw() {
+  const { game } = state;
+  game.draw = { round: game.round, isAnswer: game.offer === "theirs" };
+  changed();
+}
+
+/** `command` is RESIGN or ABORT. */
+export function leaveGame(command) {
+  state.game.order = command;
   changed();
 }
 
@@ -27,10 +41,10 @@ export function askForRematch() {
 
 async function sendMove(game, pending) {
   try {
-    await connection.ask(`MOVE ${pending.point.join(" ")}`);
+    if (!pending.stage || pending.stage === game.stage) await connection.ask(pending.command);
   } catch (refusal) {
     if (["offline", "paused"].includes(refusal.code)) throw refusal;
-    game.refusal = { point: pending.point, cause: refusal };
+    game.refusal = pending.point && { point: pending.point, cause: refusal };
   }
   // While the database is down a move is taken and not yet announced.
   if (game.pending === pending && (game.refusal || game.phase !== "paused")) game.pending = null;
@@ -38,8 +52,21 @@ async function sendMove(game, pending) {
 
 async function sendOnce(game, command) {
   const asked = socket;
-  await connection.ask(command).catch(ignore("state"));
+  await connection.ask(command).catch((refusal) => {
+    ignore("state")(refusal);
+    if (command === "ABORT") Object.assign(game, { order: null, hasMoved: true });
+  });
   asked.sent = `${game.id} ${command}`;
+}
+
+async function sendDraw(game, { round, isAnswer }) {
+  const isStillMeant = round === game.round && (!isAnswer || game.offer === "theirs");
+  const refused = (refusal) => {
+    ignore("state")(refusal);
+    game.mayOffer = false;
+  };
+  if (isStillMeant) await connection.ask("DRAW").catch(refused);
+  game.draw = null;
 }
 
 addStep(() => {
@@ -49,5 +76,6 @@ addStep(() => {
   if (!socket.isSeated) return null;
   const command = game.result ? game.phase === "asking" && game.wantsRematch && "AGAIN y" : game.order;
   if (command && socket.sent !== `${game.id} ${command}`) return sendOnce(game, command);
+  if (game.draw && game.phase === "moving") return sendDraw(game, game.draw);
   return game.pending && game.phase === "moving" && game.isOwnTurn && sendMove(game, game.pending);
 });

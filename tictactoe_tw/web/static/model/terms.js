@@ -1,9 +1,11 @@
 // Terms as the page holds them: an object with the keys and values of a JOIN command, and none for what is left open.
 // With a `level` they are for a game against the computer.
 
-const KEYS = ["rounds", "time", "rated"];
+const KEYS = ["rounds", "time", "clock", "opening", "rated"];
 
 const DEFAULTS = JSON.parse(document.documentElement.dataset.defaults);
+
+export const CLUB_TERMS = { rules: "standard", clock: "10+10", opening: "swap2" };
 
 export const defaultRules = () => DEFAULTS.rules;
 

@@ -2,7 +2,7 @@
 
 import { byId, draw, element, setText, shield } from "../lib/dom.js";
 import { addRoute, linkTo } from "../lib/router.js";
-import { linesIn } from "../model/connection.js";
+import { lineIn, linesIn } from "../model/connection.js";
 import { titleOf } from "../model/rules.js";
 import { connection, ownName } from "../model/session.js";
 import { onChange, state } from "../model/state.js";
@@ -40,8 +40,10 @@ function show(lines) {
   const live = linesIn(lines, "LIVE");
   const isCut = (list) => linesIn(lines, "MORE").some(({ fields }) => fields[0] === list);
   fillList("live-list", live, liveRow);
-  byId("live-empty").hidden = live.length > 0 || Boolean(state.trouble);
-  setText(byId("live-more"), isCut("live") ? `Only the ${live.length} oldest games are listed.` : "");
+  const unlisted = lineIn(lines, "UNLISTED")?.prose;
+  byId("live-empty").hidden = Boolean(live.length || unlisted || state.trouble);
+  const remarks = [isCut("live") && `Only the ${live.length} oldest games are listed.`, unlisted];
+  setText(byId("live-more"), remarks.filter(Boolean).join(" "));
   const open = linesIn(lines, "OPEN").filter(({ fields }) => fields[3] !== ownName());
   for (const view of VIEWS) {
     fillList(`${view}-open-list`, open, openRow);

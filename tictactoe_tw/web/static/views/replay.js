@@ -9,7 +9,7 @@ import { markName, positionAfter, titleOf } from "../model/rules.js";
 import { notify } from "../model/state.js";
 import { addLookup } from "./lookup.js";
 import { complain } from "./notices.js";
-import { describeDate, describeScore, how } from "./wording.js";
+import { describeDate, describeScore, describeTime, how } from "./wording.js";
 
 const board = new Board(byId("replay-board"));
 const players = new Players(byId("replay-players"));
@@ -24,6 +24,8 @@ function describeRound({ names, winner, moves }, index) {
   return `Round ${index + 1}: ${winner ? `${names[winner]} won` : isUnfinished ? "unfinished" : "drawn"}`;
 }
 
+const otherThan = (name) => game.players.find((player) => player !== name);
+
 function showMove() {
   const round = game.rounds[roundChoice.selectedIndex];
   const { names, scores, moves, line } = round;
@@ -33,7 +35,9 @@ function showMove() {
   players.show({ size: game.size, names, scores: hasRounds && scores });
   const move = count ? `: ${markName("ox"[count % 2], game.size)}, ${describePoint(moves[count - 1])}` : "";
   const ofRound = hasRounds ? `${describeRound(round, roundChoice.selectedIndex)}. ` : "";
-  setText(byId("replay-step"), `${ofRound}Move ${count} of ${moves.length}${move}`);
+  const placer = count > 3 ? otherThan(round.opener) : round.opener;
+  const opening = count && count <= round.opening_stones ? `, placed by ${placer}` : "";
+  setText(byId("replay-step"), `${ofRound}Move ${count} of ${moves.length}${move}${opening}`);
 }
 
 function showRound() {
@@ -45,7 +49,7 @@ function showRound() {
 function describeOutcome({ winner, reason, rounds }) {
   const score = reason === "score" ? `, ${describeScore(rounds.at(-1).scores)}` : "";
   if (winner) return `${winner} won ${how(reason)}${score}`;
-  return isDrawn(reason) ? `A draw${score}` : "No result";
+  return isDrawn(reason) ? `A draw${reason === "agreed" ? ` ${how(reason)}` : score}` : "No result";
 }
 
 function show(_, { found, refusal }) {
@@ -59,7 +63,8 @@ function show(_, { found, refusal }) {
   setText(byId("replay-result"), game ? describeOutcome(game) : "");
   if (!game) return [board, players].forEach((part) => part.clear());
   setText(byId("replay-title"), titleOf(game.rules));
-  setText(byId("replay-date"), `Replay · ${describeDate(game.ended)}`);
+  const details = [game.clock && describeTime(game), game.opening && "Swap2", describeDate(game.ended)];
+  setText(byId("replay-date"), details.filter(Boolean).join(" · "));
   Object.assign(byId("sgf"), { href: `games/${game.id}.sgf`, download: `${game.id}.sgf` });
   roundChoice.replaceChildren(...game.rounds.map((round, index) => element("option", {}, describeRound(round, index))));
   roundChoice.hidden = game.rounds.length < 2;

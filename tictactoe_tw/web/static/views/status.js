@@ -6,6 +6,26 @@ import { markName, nextStone, RULE_SETS, winnerOf } from "../model/rules.js";
 import { state } from "../model/state.js";
 import { describeResult, describeScore, explain } from "./wording.js";
 
+const OWN_OPENING = {
+  three: ["Open", "Place Black, White, Black. Your opponent then picks a colour, so keep it even."],
+  choose: ["Pick a colour", "White moves next. Or add two stones, and your opponent picks."],
+  two: ["Add two", "Place White, then Black. Your opponent then picks a colour, so keep it even."],
+  last: ["Pick a colour", "Take the side that you like better. White moves next."],
+};
+const THEIR_OPENING = {
+  three: "sets up three stones. The other player then picks a colour.",
+  choose: "takes a colour, or adds two stones and hands the choice back.",
+  two: "adds two stones. The other player then picks a colour.",
+  last: "is picking a colour.",
+};
+const OFFERS = {
+  theirs: "Your opponent offers a draw. Accept it, or play on.",
+  own: "You have offered a draw.",
+  declined: "Your opponent has declined the draw.",
+};
+
+export const isChoiceDue = (game) => game.isOwnTurn && !game.recap && ["choose", "last"].includes(game.stage);
+
 const nameOf = (game, mark) => (mark === game.mark ? "You" : game.names[mark]);
 
 function afterword(game) {
@@ -51,8 +71,12 @@ export function describeStatus(game, aim) {
   if (game.phase === "away") {
     return [game.mark ? "Opponent disconnected" : `${game.absent} is cut off`, "The game waits for them to come back."];
   }
-  const goal = RULE_SETS[game.rules]?.goal ?? "";
+  const goal = OFFERS[game.offer] ?? RULE_SETS[game.rules]?.goal ?? "";
   if (game.pending) return ["Sending your move…", ""];
+  if (game.stage && !aim && !game.refusal) {
+    const mover = game.mark ? "Your opponent" : game.names[game.mover];
+    return game.isOwnTurn ? OWN_OPENING[game.stage] : ["Swap2", `${mover} ${THEIR_OPENING[game.stage]}`];
+  }
   if (!game.mark) return [`${markName(nextStone(game.position), game.size)} to move`, goal];
   if (!game.isOwnTurn) return ["Waiting for your opponent", goal];
   if (aim) return ["Your move", `Tap again to place at ${describePoint(aim)}.`];

@@ -2,15 +2,16 @@
 
 import { Board, describePoint } from "../board/board.js";
 import { Players } from "../board/players.js";
-import { announce, byId, openDialog, setShown, setText } from "../lib/dom.js";
+import { announce, byId, openDialog, setShown, setText, shield } from "../lib/dom.js";
 import { addRoute, currentRoute, linkTo, redirect } from "../lib/router.js";
 import { goHome } from "../model/place.js";
-import { askForRematch, isAgainstComputer, playMove, resign } from "../model/playing.js";
-import { nextStone, otherMark, stonesOn, titleOf, usesStones } from "../model/rules.js";
+import { askForDraw, askForRematch, chooseSide, isAgainstComputer, leaveGame, playMove } from "../model/playing.js";
+import { markName, nextStone, otherMark, stonesOn, titleOf, usesStones } from "../model/rules.js";
 import { changed, onChange, state } from "../model/state.js";
 import { watch } from "../model/watching.js";
 import { setLink } from "./rows.js";
-import { describeStatus } from "./status.js";
+import { describeStatus, isChoiceDue } from "./status.js";
+import { describeTime } from "./wording.js";
 
 const board = new Board(byId("board"), playMove, changed);
 const players = new Players(byId("players"));
@@ -22,9 +23,16 @@ export const gameOnShow = () => (currentRoute().name === "watch" ? state.watched
 
 function showActions(game) {
   const isOn = Boolean(game.mark) && !game.result;
+  const isChoosing = isOn && isChoiceDue(game);
+  const canAbort = !game.hasMoved && game.offer !== "theirs";
   const isShown = {
-    place: isOn && usesStones(game.size),
-    resign: isOn,
+    place: isOn && !isChoosing && usesStones(game.size),
+    abort: isOn && !isChoosing && canAbort,
+    draw: isOn && !isChoosing && !canAbort,
+    resign: isOn && !isChoosing,
+    "take-x": isChoosing,
+    "take-o": isChoosing,
+    "take-more": isChoosing && game.stage === "choose",
     rematch: game.mark && game.result,
     review: game.result,
     "new-game": game.mark && game.result,
@@ -33,6 +41,10 @@ function showActions(game) {
   };
   for (const [id, shown] of Object.entries(isShown)) setShown(byId(id), shown);
   byId("place").disabled = !board.aim;
+  byId("draw").disabled = Boolean(game.draw) || !(game.mayOffer || game.offer === "theirs");
+  const drawLabel = game.offer === "theirs" ? "Accept" : "Draw";
+  if (byId("draw").textContent !== drawLabel) shield(byId("draw"));
+  setText(byId("draw"), drawLabel);
   const isOpen = isAgainstComputer(game) || (game.wasAskedAgain && game.phase !== "closed");
   byId("rematch").disabled = !isOpen || Boolean(game.wantsRematch);
   byId("review").href = linkTo("replay", game.id);
@@ -46,7 +58,8 @@ function showClocks() {
   const seconds = Math.max(0, Math.ceil((game.deadline - performance.now()) / 1000));
   const absent = game.mark ? otherMark(game.mark) : game.names.x === game.absent ? "x" : "o";
   const owner = { moving: game.mover, away: absent }[game.phase];
-  players.showClocks(owner && !game.recap ? { [owner]: seconds } : {});
+  const running = owner && !game.recap ? { [owner]: seconds } : {};
+  players.showClocks({ ...(game.clock && game.clocks), ...running });
   const isCountingDown = game.phase === "asking" && !isAgainstComputer(game);
   setText(byId("rematch-clock"), isCountingDown ? `(${seconds})` : "");
 }
@@ -55,33 +68,38 @@ function describeTable(game, round) {
   const terms = [
     game.isRated !== undefined && (game.isRated ? "Rated" : "Unrated"),
     game.rounds > 1 && `Round ${round} of ${game.rounds}`,
-    game.seconds && `${game.seconds} s a move`,
+    game.seconds && describeTime({ ...game, time: game.seconds }),
+    game.opening && "Swap2",
   ];
   return terms.filter(Boolean).join(" · ");
 }
 
-function announceMove({ id, round, position, names, mark }) {
+function announceMove({ id, round, position, names, mark, stage, size }) {
   const moment = `${id} ${round} ${stonesOn(position)}`;
   const mover = otherMark(nextStone(position));
   if (moment !== announced && position.last) {
-    announce(`${mover === mark ? "You" : names[mover]}: ${describePoint(position.last)}.`);
+    const who = stage ? markName(mover, size) : mover === mark ? "You" : names[mover];
+    announce(`${who}: ${describePoint(position.last)}.`);
   }
   announced = moment;
 }
 
 function show(game) {
   const { position, names, scores, round, mark } = game.recap ?? game;
-  const canMove = game.isOwnTurn && !game.recap && !game.pending && !game.order;
+  const isDue = game.isOwnTurn && !game.recap && !game.pending && !game.order;
+  const canMove = isDue && !isChoiceDue(game); // A stone would take White without a word.
   const points = { pending: game.pending?.point, refused: game.refusal?.point };
   board.show(position, canMove ? nextStone(position) : null, points);
   const mover = game.phase === "moving" && !game.recap ? game.mover : null;
-  players.show({ size: game.size, names, scores: (game.rounds > 1 || round > 1) && scores, own: mark, mover });
+  const isUnsettled = Boolean(game.stage) && !game.recap;
+  const hasRounds = game.rounds > 1 || round > 1;
+  players.show({ size: game.size, names, scores: hasRounds && scores, own: mark, mover, isUnsettled });
   setText(byId("table-title"), titleOf(game.rules));
   setText(byId("table-terms"), describeTable(game, round));
   const [headline, detail] = describeStatus(game, board.aim);
   setText(byId("headline"), headline);
   setText(byId("detail"), detail);
-  byId("status").dataset.tone = game.result?.verdict ?? (canMove ? "turn" : "");
+  byId("status").dataset.tone = game.result?.verdict ?? (isDue ? "turn" : "");
   showActions(game);
   showClocks();
   if (!byId("table").hidden) announceMove(game);
@@ -98,8 +116,8 @@ function clear() {
 onChange(() => (gameOnShow() ? show(gameOnShow()) : clear()));
 setInterval(showClocks, 200);
 
-addRoute("watch", ({ argument }) =>
-  watch(argument, "watched", () => {
+addRoute("watch", ({ argument, query }) =>
+  watch(query.room ? `room=${query.room}` : argument, "watched", () => {
     const { notice } = state;
     redirect("replay", argument); // It has just ended, or did long ago.
     changed({ notice });
@@ -108,6 +126,9 @@ addRoute("watch", ({ argument }) =>
 
 byId("place").onclick = () => playMove(board.aim);
 byId("resign").onclick = () => openDialog(byId("resign-dialog"));
-byId("confirm-resign").onclick = resign;
+byId("confirm-resign").onclick = () => leaveGame("RESIGN");
+byId("abort").onclick = () => leaveGame("ABORT");
+byId("draw").onclick = askForDraw;
+for (const side of ["x", "o", "more"]) byId(`take-${side}`).onclick = () => chooseSide(side);
 byId("rematch").onclick = askForRematch;
 byId("new-game").onclick = goHome;

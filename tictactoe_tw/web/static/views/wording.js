@@ -22,13 +22,14 @@ const VERDICTS = { win: "You win!", lose: "You lose", draw: "A draw", void: "No 
 const REASONS = {
   line: "with a line",
   full: "with no move left",
+  agreed: "by agreement",
   score: "on rounds",
   timeout: "on time",
   resign: "by resignation",
   forfeit: "by forfeit",
   abandoned: "as both players left",
   restart: "as the server was interrupted",
-  aborted: "as a player left before it began",
+  aborted: "before a player's first move",
 };
 
 const OWN_REASONS = {
@@ -57,9 +58,14 @@ export function describeResult({ verdict, winner, reason }) {
 
 export const describeScore = ({ x, o }) => `${Math.max(x, o)}–${Math.min(x, o)}`;
 
+export function describeTime(terms) {
+  const [minutes, increment] = terms.clock?.split("+") ?? [];
+  return minutes ? `${minutes} min${+increment ? ` + ${increment} s` : ""}` : `${secondsOf(terms)} s a move`;
+}
+
 export function describeTerms(terms) {
   const rounds = terms.rounds > 1 && `${terms.rounds} rounds`;
-  return [titleOf(terms.rules), rounds, `${secondsOf(terms)} s a move`].filter(Boolean).join(" · ");
+  return [titleOf(terms.rules), rounds, describeTime(terms), terms.opening && "Swap2"].filter(Boolean).join(" · ");
 }
 
 export function describeRating({ rated }) {

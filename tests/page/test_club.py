@@ -1,0 +1,69 @@
+"""The rules of clubs on the page."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE
+from tests.support.real import pair
+
+
+def test_club_rules_from_one_tap_to_an_agreed_draw_and_its_replay(visit):
+    ann, tom = visit(**PHONE), visit()
+    ann.register("ann")
+    tom.register("tom")
+    for tab in ann, tom:
+        tab.choose("Club rules")
+        tab.press("Play now")
+        tab.shows(re.compile("Looking for an opponent|Gomoku"))
+    expect(ann.status).to_contain_text("Place Black, White, Black")
+    expect(tom.status).to_contain_text("Your opponent sets up three stones")
+    expect(tom.page.get_by_role("timer")).to_have_text([re.compile(r"\d:\d\d"), "10:00"])
+    for column in 1, 2, 3:
+        ann.move(1, column)
+        expect(tom.pieces).to_have_count(column)
+    tom.press("Add two")
+    for column in 4, 5:
+        expect(tom.status).to_contain_text("Place White, then Black")
+        tom.move(5, column)
+        expect(ann.pieces).to_have_count(column)
+    ann.page.reload()
+    expect(ann.button("Add two")).to_be_hidden()
+    ann.press("Take White")
+    expect(ann.page.locator("#players .player", has_text="ann")).to_contain_text("White · you")
+    ann.move(8, 8)
+    ann.press("Draw")
+    expect(tom.status).to_contain_text("Your opponent offers a draw")
+    tom.move(9, 9)
+    expect(ann.status).not_to_contain_text("offered")
+    tom.press("Draw")
+    ann.press("Accept")
+    expect(tom.status).to_contain_text("A draw The game ended by agreement.")
+    tom.follow("Replay")
+    expect(tom.page.locator("#replay-date")).to_contain_text("10 min + 10 s · Swap2")
+    for _ in range(3):
+        tom.press("Previous move")
+    expect(tom.page.locator("#replay-step")).to_have_text("Move 4 of 7: White, row 5, column 4, placed by tom")
+
+
+def test_a_game_can_be_aborted_until_ones_first_move(server, visit):
+    telnet, tab = server.guest(), visit()
+    tab.host(telnet)
+    tab.press("Abort")
+    assert telnet.until("VOID") == ["aborted"]
+    expect(tab.status).to_contain_text("No result")
+
+
+def test_a_screen_follows_a_room(server, visit):
+    tab = visit()
+    tab.page.get_by_text("Join a room by name").click()
+    tab.page.get_by_role("textbox", name="Room").fill("final")
+    tab.press("Watch it")
+    tab.shows("Waiting for a game in final")
+    ann, tom = pair(server.member("ann"), server.member("tom"), "omok room=final clock=5+0 swap2")
+    expect(tab.status).to_contain_text("ann sets up three stones")
+    ann.ask("RESIGN", "AGAIN")
+    expect(tab.status).to_contain_text("tom wins")
+    for player in ann, tom:
+        player.send("y")
+    expect(tab.status).to_contain_text("tom sets up three stones")

@@ -1,0 +1,94 @@
+"""Terms as they are typed after a command, and as they are written back."""
+
+import re
+from collections.abc import Collection
+
+from tictactoe_tw.core.names import valid_room
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.game.terms import (
+    MAX_INCREMENT,
+    MAX_MINUTES,
+    MAX_ROUNDS,
+    MAX_SECONDS,
+    Opening,
+    Terms,
+    Wish,
+    written_clock,
+)
+from tictactoe_tw.rules.rule_sets import RULE_SETS, rule_set
+
+ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
+GAME_KEYS = ("rules", "rounds", "time", "clock", "opening")
+
+_DECIMAL = r"\d{1,4}(?:\.\d{1,3})?|\.\d{1,3}"
+_CLOCK = re.compile(rf"({_DECIMAL})(?:\+({_DECIMAL}))?")
+
+
+def read_options(text: str, known: Collection[str], bare: dict[str, str]) -> dict[str, str] | None:
+    """None unless each is known and said once. A word on its own is the rules, unless ``bare`` has its key."""
+    said: dict[str, str] = {}
+    for word in re.sub(" *([=+]) *", r"\1", text).split():
+        key, equals, value = word.partition("=")
+        if not equals:
+            key, value = bare.get(word.lower(), "opening" if word.lower() == Opening.SWAP2 else "rules"), word
+        if key.lower() not in known or key.lower() in said:
+            return None
+        said[key.lower()] = value
+    return said
+
+
+def read_wish(said: dict[str, str]) -> Wish:
+    if "time" in said and "clock" in said:
+        raise Refused("syntax", "Give time= for each move or clock= for the round, but not both.")
+    if said.get("rated", "yes").lower() not in ANSWERS:
+        raise Refused("syntax", "Type rated=yes or rated=no.")
+    if said.get("opening", Opening.SWAP2).lower() != Opening.SWAP2:
+        raise Refused("syntax", "The one opening rule is opening=swap2.")
+    seconds, increment = _clock(said["clock"]) if "clock" in said else (None, None)
+    return Wish(
+        read_rules(said["rules"]) if "rules" in said else None,
+        read_number("rounds", said["rounds"], MAX_ROUNDS) if "rounds" in said else None,
+        read_number("time", said["time"], MAX_SECONDS) if "time" in said else seconds,
+        ANSWERS[said["rated"].lower()] if "rated" in said else None,
+        valid_room(said["room"]) if "room" in said else None,
+        increment,
+        Opening.SWAP2 if "opening" in said else None,
+    )
+
+
+def read_rules(word: str) -> str:
+    try:
+        return rule_set(word).name
+    except ValueError:
+        raise Refused("syntax", f"The rule sets are {', '.join(RULE_SETS)}.") from None
+
+
+def read_number(key: str, value: str, most: int) -> int:
+    if not (value.isdecimal() and 1 <= int(value) <= most):
+        raise Refused("syntax", f"Give {key}= a whole number from 1 to {most}.")
+    return int(value)
+
+
+def _clock(text: str) -> tuple[float, float]:
+    clock = _CLOCK.fullmatch(text.replace(",", "."))
+    seconds, increment = (round(float(clock[1]) * 60, 3), float(clock[2] or 0)) if clock else (0, 0)
+    if not (1 <= seconds <= MAX_MINUTES * 60 and increment <= MAX_INCREMENT):
+        raise Refused("syntax", f"Type minutes and seconds, each up to {MAX_MINUTES}, like clock=10+5.")
+    return seconds, increment
+
+
+def further_fields(terms: Terms) -> str:
+    """What follows the fixed fields of a line, each with its space."""
+    return (f" clock={terms.clock}" if terms.clock else "") + (f" opening={terms.opening}" if terms.opening else "")
+
+
+def join_command(wish: Wish) -> str:
+    clock = wish.seconds and written_clock(wish.seconds, wish.increment)
+    options = {
+        "rounds": wish.rounds,
+        "time": not clock and wish.seconds and f"{wish.seconds:g}",
+        "clock": clock,
+        "opening": wish.opening,
+        "rated": wish.rated is False and "no",
+    }
+    return " ".join([f"JOIN {wish.rules}", *(f"{key}={value}" for key, value in options.items() if value)])

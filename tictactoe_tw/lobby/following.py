@@ -1,0 +1,102 @@
+"""Watching whichever game a room has, one after another."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from twisted.internet.defer import Deferred
+
+from tictactoe_tw.core.commands import ShowBoard, TableCommand
+from tictactoe_tw.core.timing import Countdown
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.lobby.directory import Directory
+from tictactoe_tw.lobby.hall import Hall
+from tictactoe_tw.table.occupant import Activity, Departure, Occupant
+
+_LOOK_SECONDS = 0.5
+"""For games that begin on other nodes. This node's are found at once."""
+
+
+class Lookout(Occupant):
+    """Goes from table to table in a player's stead, so that the player hears of no lobby in between."""
+
+    def __init__(self, player: Occupant, on_release: Callable[[], None]) -> None:
+        super().__init__(player.peer, player.profile, player.kind)
+        self._player = player
+        self._on_release = on_release
+
+    def catch_up(self) -> None:
+        self._player.catch_up()
+
+    def _released(self, declined: bool) -> None:
+        self._on_release()
+
+
+class Following:
+    """A follower's place."""
+
+    activity = Activity.WATCHING
+    seated_at = None
+
+    def __init__(self, lookout: Lookout, withdraw: Callable[[], None]) -> None:
+        self._lookout = lookout
+        self._withdraw = withdraw
+
+    @property
+    def is_busy(self) -> bool:
+        return self._lookout.place is not None and self._lookout.place.is_busy
+
+    def handle(self, command: TableCommand) -> bool:
+        place = self._lookout.place
+        return isinstance(command, ShowBoard) and place is not None and place.handle(command)
+
+    async def settle(self) -> None:
+        """No game begins for a spectator."""
+
+    def vacate(self, departure: Departure) -> None:
+        self._withdraw()
+        self._lookout.leave_place(departure)
+
+
+class Followers:
+    def __init__(self, hall: Hall, directory: Directory) -> None:
+        self._turn = hall.turn
+        self._directory = directory
+        self._by_room: dict[str, dict[Lookout, None]] = {}
+        self._countdown = Countdown(hall.clock, self._look_everywhere)
+        hall.on_game_in_room = self._look_soon
+
+    async def add(self, player: Occupant, room: str) -> None:
+        """``room`` is folded."""
+        if not self._by_room:
+            self._countdown.start(_LOOK_SECONDS)
+        lookout = Lookout(player, partial(self._look_soon, room))
+        self._by_room.setdefault(room, {})[lookout] = None
+        player.enter(Following(lookout, partial(self._remove, room, lookout)))
+        await self._look([room])
+
+    def _remove(self, room: str, lookout: Lookout) -> None:
+        del self._by_room[room][lookout]
+        if not self._by_room[room]:
+            del self._by_room[room]
+
+    def _look_soon(self, room: str) -> None:
+        if room in self._by_room:
+            self._turn.add(lambda: Deferred.fromCoroutine(self._look([room])))
+
+    def _look_everywhere(self) -> None:
+        self._countdown.stop()
+        if self._by_room:
+            looking = Deferred.fromCoroutine(self._look(list(self._by_room)))
+            looking.addCallback(lambda _: self._countdown.start(_LOOK_SECONDS))
+
+    async def _look(self, rooms: list[str]) -> None:
+        with suppress(Refused):  # The next look tries again.
+            wanted = list(filter(self._idle_in, rooms))
+            for room, spot in (await self._directory.games_in(wanted) if wanted else {}).items():
+                for lookout in self._idle_in(room):
+                    if lookout.place is None and lookout in self._by_room.get(room, ()):
+                        await self._directory.lead(lookout, spot)
+
+    def _idle_in(self, room: str) -> list[Lookout]:
+        return [lookout for lookout in self._by_room.get(room, ()) if lookout.place is None]
