@@ -29,10 +29,10 @@ def blocks(name):
 
 
 @pytest.mark.parametrize("name", ["docs/protocol.rst", "docs/dialects.rst"])
-@pytest.mark.parametrize("number", [0, 1])
-def test_transcripts(name, number):
-    assert len(blocks(name)) == 2
-    transcripts.replay(blocks(name)[number].splitlines(), transcripts.word_for_word)
+def test_transcripts(name):
+    assert len(blocks(name)) >= 2
+    for block in blocks(name):
+        transcripts.replay(block.splitlines(), transcripts.word_for_word)
 
 
 def test_the_game_in_the_readme():

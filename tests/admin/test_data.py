@@ -49,7 +49,7 @@ def test_a_teacher_exports_a_room_by_date(lessons, run, tmp_path):
     [row] = rows(run("export", "--room", "class-7B", "--since", "2020-03-02", "--until", "2020/3/2"))
     assert list(row.values())[1:] == [
         *("2020-03-02 23:59:00", "2020-03-02 23:59:00", "Class-7b", "omok", "1", "ada", "민준"),
-        *("0", "0", "민준", "resign", "1481", "1519"),
+        *("0", "0", "민준", "resign", "1481", "1519", "", "", "ada"),
     ]
     run("export", "--output", tmp_path / "results.csv")
     assert (tmp_path / "results.csv").read_bytes().startswith(b"\xef\xbb\xbfgame,")

@@ -1,7 +1,7 @@
 """Three stones that leave the sides about level, for Swap2.
 
-x takes the middle, which is worth the first move. o, who has the move, gets a stone close enough to help but too far to
-make a shape at once, and x's second stone goes where it is of no use.
+x takes the middle, which is worth the first move. o has the move, so its stone goes far out on a diagonal, where it
+helps only a little, and x's second stone goes where it is of no use.
 """
 
 from itertools import product
@@ -10,8 +10,6 @@ from random import Random
 
 from tictactoe_tw.rules import Board
 from tictactoe_tw.rules.board import Point
-
-_OFFSETS_OF_O = [(3, 3), (4, 2)]
 
 
 def opening_stone(board: Board, rng: Random) -> Point:
@@ -22,7 +20,7 @@ def opening_stone(board: Board, rng: Random) -> Point:
         middle = board.size // 2 + 1
         return middle + rng.randint(-1, 1) * (board.size > 11), middle + rng.randint(-1, 1) * (board.size > 11)
     if len(stones) == 1:
-        (row, column), (down, across) = stones[0], rng.sample(rng.choice(_OFFSETS_OF_O), 2)
-        return row + rng.choice([-down, down]), column + rng.choice([-across, across])
+        (row, column), away = stones[0], board.size // 2 - rng.choice([1, 2])
+        return row + rng.choice([-away, away]), column + rng.choice([-away, away])
     corners = product([1, board.size], [1, board.size])
     return max(corners, key=lambda corner: sum(dist(corner, stone) for stone in stones))
