@@ -2,6 +2,13 @@ from pathlib import Path
 
 from setuptools import find_namespace_packages, setup
 
+# Elsewhere py4swiss needs a compiler, which a plain install must not. The server then offers no Swiss.
+HAS_SWISS_WHEEL = (
+    "python_version < '3.15' and platform_python_implementation == 'CPython' and ("
+    "sys_platform == 'linux' and platform_machine == 'x86_64' or "
+    "sys_platform == 'darwin' and platform_machine == 'arm64' or "
+    "sys_platform == 'win32' and platform_machine == 'AMD64')"
+)
 POSTGRES = ["psycopg[binary]>=3.2"]
 CLUSTER = [*POSTGRES, "msgspec>=0.19", "redis>=5.0"]
 TEST = [
@@ -10,6 +17,7 @@ TEST = [
     "build",
     "hypothesis",
     "playwright<1.63",  # Later ones may need commands that Debian's Firefox lacks.
+    "py4swiss",
     "pytest",
     "pytest-timeout",
     "pytest-xdist",
@@ -40,6 +48,7 @@ setup(
         "ifaddr>=0.2",
         "prometheus-client>=0.20",
         "prompt_toolkit>=3.0.40",
+        f"py4swiss>=0.3.1,<0.4; {HAS_SWISS_WHEEL}",
         "pywin32; platform_system == 'Windows'",  # Twisted starts the bots' processes with it.
         "segno>=1.6",
         "sqlalchemy>=2.1",

@@ -44,6 +44,7 @@ from tictactoe_tw.storage.passwords import Argon2Passwords
 from tictactoe_tw.storage.store import Store
 from tictactoe_tw.storage.threads import Threads
 from tictactoe_tw.storage.writer import BatchWriter
+from tictactoe_tw.tournament.swiss import ProcessPairer
 from tictactoe_tw.web.channel import Site
 from tictactoe_tw.web.metrics import Metrics
 from tictactoe_tw.web.proxies import Proxies
@@ -121,9 +122,9 @@ class GameService(Service):
         hall = Hall(settings, reactor, awake_time, SystemRandom(), self._metrics, BotFactory(reactor, self._pool))
         self._hall = self._metrics.hall = hall
         if self._node:
-            self._lobby = self._node.make_lobby(hall, accounts)
+            self._lobby = self._node.make_lobby(hall, accounts, ProcessPairer(reactor))
         else:
-            self._lobby = Lobby(hall, accounts, LocalQueue(hall.directory), hall.directory)
+            self._lobby = Lobby(hall, accounts, LocalQueue(hall.directory), hall.directory, ProcessPairer(reactor))
 
     def _build_factories(self, options: Options) -> dict[str, IProtocolFactory]:
         room = raise_descriptor_limit(self._reactor)
@@ -134,11 +135,12 @@ class GameService(Service):
         lan_terms = Wish("tictactoe", options["json-rounds"], options["move-time"] or _LAN_JSON_SECONDS)
         proxies = Proxies(options["trusted-proxy"])
         self._access = access = Access(options["origin"], proxies, options["open-accounts"], options["open-metrics"])
+        routes = Routes(shared, self._hall, self._accounts, self._lobby.director, self._metrics, access)
         return {
             "port": GameFactory(shared, LineProtocol, partial(TextDialect, shared.renderers, is_telnet=True)),
             "json": GameFactory(shared, LineProtocol, partial(LanJsonDialect, lan_terms)),
             "android": GameFactory(shared, PrefixedProtocol, partial(AndroidDialect, lan_terms)),
-            "web": Site(Routes(shared, self._hall, self._accounts, self._metrics, access), shared, proxies),
+            "web": Site(routes, shared, proxies),
         }
 
     def _listen(self, name: str, description: str, interface: str, factory: IProtocolFactory) -> IListeningPort:
@@ -161,7 +163,7 @@ class GameService(Service):
             else:
                 for table in self._store.claim_live_tables():
                     self._hall.restore(table)
-        self._lobby.warden.look()  # Before there are threads, so that bans hold from the first connection.
+        self._lobby.look()  # Before there are threads, so that bans hold from the first connection.
         self._store.start_threads(self._reactor)
         gc.freeze()  # What start-up loaded stays for good, and walking it would lengthen every full collection.
         gc.set_threshold(_YOUNG_OBJECTS)
@@ -173,7 +175,7 @@ class GameService(Service):
         now = self._reactor.seconds()
         self._metrics.lag.observe(now - due)
         self._hall.journal.pulse()
-        self._lobby.warden.look()
+        self._lobby.look()
         self._next_pulse = self._reactor.callLater(_PULSE_SECONDS, self._pulse, now + _PULSE_SECONDS)
 
     def _report(self) -> None:

@@ -32,6 +32,7 @@ from tictactoe_tw.storage.database import Database
 from tictactoe_tw.storage.schema import metadata
 from tictactoe_tw.storage.store import Store
 from tictactoe_tw.storage.writer import BatchWriter
+from tictactoe_tw.tournament import dutch
 
 RENDERERS = Renderers()
 
@@ -82,6 +83,16 @@ class FakePool:
         search.found(*[outlook(search.board, 0.01)] if search.level == OUTLOOK else search.board.legal_moves()[0])
 
 
+class InlinePairer:
+    def __init__(self):
+        self.gate = succeed(None)
+        """Replace it to make a draw take time, or fail."""
+
+    async def pair(self, cards):
+        await self.gate
+        return dutch.pair(cards)
+
+
 class FaultyWriter:
     def __init__(self, store):
         self._store = store
@@ -110,7 +121,7 @@ class Stage:
 
     def pass_on_orders(self):
         for node in self.nodes:
-            node.lobby.warden.look()
+            node.lobby.look()
         self.advance(0)
 
     def step(self):
@@ -169,7 +180,7 @@ class World(Stage):
         self._notices_stalls = stalls
         self._settings = Settings(**settings)
         self._limits = max_connections, max_per_address
-        self.rng = Dice(seed)
+        self.rng, self.pairer = Dice(seed), InlinePairer()
         self.clock = Clock()
         self.database = Database(location)
         self.store = Store(
@@ -198,11 +209,12 @@ class World(Stage):
         self.hall = hall = Hall(self._settings, self.clock, awake_time, self.rng, self.writer, bots)
         self.queue = LocalQueue(hall.directory)
         logbook = Logbook(self.clock)
-        self.lobby = Lobby(hall, Accounts(self.clock, self.store, self.passwords, logbook), self.queue, hall.directory)
+        accounts = Accounts(self.clock, self.store, self.passwords, logbook)
+        self.lobby = Lobby(hall, accounts, self.queue, hall.directory, self.pairer)
         self.shared = Shared(self.clock, hall.turn, self.lobby.admit, Gate(*self._limits), logbook)
-        self.lobby.warden.look()
         for table in self.store.claim_live_tables():
             hall.restore(table)
+        self.lobby.look()
         self.advance(0)
 
 

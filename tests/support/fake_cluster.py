@@ -7,7 +7,7 @@ from twisted.internet.defer import Deferred, execute, fail
 from twisted.internet.task import Clock
 from twisted.python.failure import Failure
 
-from tests.support.fake import Dice, FakePool, FaultyWriter, QuickPasswords, Stage
+from tests.support.fake import Dice, FakePool, FaultyWriter, InlinePairer, QuickPasswords, Stage
 from tictactoe_tw.bots.peer import BotFactory
 from tictactoe_tw.cluster.leases import LeasedWriter
 from tictactoe_tw.cluster.node import Node
@@ -105,7 +105,8 @@ class FakeNode:
         self.node = Node(store, writer, self.carrier, address)
         self.writer = FaultyWriter(self.node)
         self.hall = Hall(cluster.settings, clock, clock, cluster.rng, self.writer, BotFactory(clock, cluster.pool))
-        self.lobby = self.node.make_lobby(self.hall, Accounts(clock, store, cluster.passwords, Logbook(clock)))
+        accounts = Accounts(clock, store, cluster.passwords, Logbook(clock))
+        self.lobby = self.node.make_lobby(self.hall, accounts, cluster.pairer)
         self.shared = Shared(clock, self.hall.turn, self.lobby.admit, Gate(10_000, 10_000), Logbook(clock))
         cluster.set_database_clock()
         self.node.start()
@@ -113,7 +114,7 @@ class FakeNode:
 
     def _pulse(self):
         self.hall.journal.pulse()
-        self.lobby.warden.look()
+        self.lobby.look()
         self.clock.callLater(0.5, self._pulse)
 
     def kill(self):
@@ -128,7 +129,7 @@ class Cluster(Stage):
     def __init__(self, location, size=2, seed=0, **settings):
         self.location, self.settings = location, Settings(**settings)
         self.clock, self.rng = Clock(), Dice(seed)
-        self.passwords, self.pool = QuickPasswords(), FakePool()
+        self.passwords, self.pool, self.pairer = QuickPasswords(), FakePool(), InlinePairer()
         self.subscribers, self.carried = {}, []
         self.slowest = self.lost_messages = self.lost_answers = 0
         self.is_database_down = self.is_carrier_down = False

@@ -21,10 +21,10 @@ def paired(either):
 
 def test_the_game_begins_when_both_have_come(paired):
     ada = paired.member("ada", "LOGIN")
-    assert (keywords(heard := ada.heard()), heard[-1]) == ("TOKEN GAME START AWAY", "AWAY 15")
+    assert keywords(ada.heard()) == "TOKEN GAME START"
     paired.advance(14)
     bob = paired.member("bob", "LOGIN")
-    assert (bob.heard()[-1], ada.heard()) == ("TURN 10", ["BACK", "HOLD 10"])
+    assert (bob.heard()[-1], ada.heard()) == ("TURN 10", ["HOLD 10"])
     assert play(bob, ada, X_WINS)[0][1:3] == ["WIN line", "RATING 1510 +10"]
 
 

@@ -32,7 +32,7 @@ _MOST_HOURS = 100 * 365 * 24
 def add_commands(add: AddCommand) -> None:
     def about(name: str, run: Run, summary: str, whom: str = "a nickname or an email") -> argparse.ArgumentParser:
         command = add(name, run, summary)
-        command.add_argument("name", type=_typed, help=whom)
+        command.add_argument("name", type=typed, help=whom)
         return command
 
     banned = "a nickname, an email, an address or a network such as 192.0.2.0/24"
@@ -46,13 +46,13 @@ def add_commands(add: AddCommand) -> None:
     about("unmute", partial(_lift, Penalty.MUTE), "lift a mute")
     about("unban", partial(_lift, Penalty.BAN), "lift a ban", banned)
     add("bans", _list_sanctions, "list the bans and mutes in force")
-    about("rename", _rename, "change an account's name; ratings and games follow").add_argument("new", type=_typed)
-    add("announce", _announce, "show a notice to everyone").add_argument("text", nargs="+", type=_typed)
+    about("rename", _rename, "change an account's name; ratings and games follow").add_argument("new", type=typed)
+    add("announce", _announce, "show a notice to everyone").add_argument("text", nargs="+", type=typed)
     about("reset-password", _reset_password, "set a password, asked for or read from standard input")
     about("delete-account", _delete_account, "delete an account; its games stay, without the name")
 
 
-def _typed(text: str) -> str:
+def typed(text: str) -> str:
     return printable(decoded("An argument", text)).strip()
 
 

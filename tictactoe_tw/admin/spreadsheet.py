@@ -1,11 +1,12 @@
-"""CSV in which every cell stays text."""
+"""CSV for the operator."""
 
-import csv
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
+from tictactoe_tw.core.spreadsheet import write_rows
 from tictactoe_tw.storage.upkeep import new_file
 
 
@@ -23,12 +24,4 @@ def write_csv(headings: Sequence[str], rows: Iterable[Sequence[object]], output:
 
 
 def _write(headings: Sequence[str], rows: Iterable[Sequence[object]], file: TextIO) -> int:
-    writer, count = csv.writer(file), 0
-    writer.writerow(headings)
-    for row in rows:
-        # A spreadsheet runs a cell that begins with = + - or @.
-        writer.writerow(
-            f"'{cell}" if isinstance(cell, str) and cell and not cell[0].isalnum() else cell for cell in row
-        )
-        count += 1
-    return count
+    return write_rows(chain([headings], rows), file) - 1

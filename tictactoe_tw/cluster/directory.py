@@ -8,7 +8,7 @@ from tictactoe_tw.cluster.link import Link, Links, View
 from tictactoe_tw.cluster.messages import Attach, Visitor
 from tictactoe_tw.core.events import LiveGame
 from tictactoe_tw.game.refusal import Refused
-from tictactoe_tw.lobby.directory import Spot
+from tictactoe_tw.lobby.directory import Scene, Spot
 from tictactoe_tw.lobby.hall import Hall
 from tictactoe_tw.storage.store import Store
 from tictactoe_tw.table.occupant import Activity, Occupant
@@ -41,9 +41,9 @@ class SharedDirectory:
     async def game_of(self, name: str) -> Spot | None:
         return await self._here.game_of(name) or await self._store.read(lookups.game_of, name)
 
-    async def games_in(self, rooms: Collection[str]) -> dict[str, Spot]:
-        here = await self._here.games_in(rooms)
-        return here if len(here) == len(rooms) else await self._store.read(lookups.games_in, rooms) | here
+    async def games_in(self, scenes: Collection[Scene]) -> dict[Scene, Spot]:
+        here = await self._here.games_in(scenes)
+        return here if len(here) == len(scenes) else await self._store.read(lookups.games_in, scenes) | here
 
     async def count_private_games(self) -> int:
         return await self._store.read(lookups.count_private_games)

@@ -10,8 +10,8 @@ from collections.abc import Callable
 import sqlalchemy as sa
 
 from tictactoe_tw.core.records import Batch, RatingsByGame, TableRecord
-from tictactoe_tw.storage import games
-from tictactoe_tw.storage.schema import leases, tables, tickets
+from tictactoe_tw.storage import games, tournaments
+from tictactoe_tw.storage.schema import entries, leases, tables, tickets
 from tictactoe_tw.storage.writer import BatchWriter
 
 LEASE_SECONDS = 4
@@ -56,6 +56,7 @@ def free_tables(db: sa.Connection, ended: list[str]) -> None:
     db.execute(leases.delete().where(leases.c.id.in_(ended)))
     db.execute(tables.update().where(tables.c.node.in_(ended)).values(node=None))
     db.execute(tickets.delete().where(_has_no_lease))
+    tournaments.strand_players(db, entries.c.node.not_in(sa.select(sa.func.split_part(leases.c.id, ".", 1))))
 
 
 def free_expired(db: sa.Connection, is_prompt: Callable[[], bool]) -> None:

@@ -10,7 +10,7 @@ from tictactoe_tw.cluster.leases import address_of
 from tictactoe_tw.core.events import GameEnded, GameOver, LiveGame
 from tictactoe_tw.game.game import Game
 from tictactoe_tw.game.transcript import round_in_play, x_seat_in
-from tictactoe_tw.lobby.directory import FETCHED, Spot
+from tictactoe_tw.lobby.directory import FETCHED, Scene, Spot
 from tictactoe_tw.storage import games
 from tictactoe_tw.storage.schema import accounts, tables
 from tictactoe_tw.table.audience import game_over
@@ -18,7 +18,8 @@ from tictactoe_tw.table.audience import game_over
 _is_live = tables.c.reason.is_(None)
 _is_public = _is_live & tables.c.room.is_(None)
 _is_open = _is_live | tables.c.node.is_not(None)
-_SPOTS = sa.select(*tables.c["id", "game", "reason", "a_token", "a_account", "b_account", "room_key"]).where(_is_open)
+_SPOT_COLUMNS = "id", "game", "reason", "a_token", "a_account", "b_account", "room_key", "tournament"
+_SPOTS = sa.select(*tables.c[_SPOT_COLUMNS]).where(_is_open)
 _ACCOUNTS: sa.BindParameter[Any] = sa.bindparam("accounts", expanding=True)
 _SEATS_OF = _SPOTS.where(tables.c.a_account.in_(_ACCOUNTS) | tables.c.b_account.in_(_ACCOUNTS))
 
@@ -33,7 +34,8 @@ class Whereabouts:
 
 
 def _spot(row: sa.Row[Any], seat: int | None = None) -> Spot:
-    return Spot(row.id, row.game, row.reason is None, seat, row.room_key is not None)
+    account = None if seat is None else (row.a_account, row.b_account)[seat]
+    return Spot(row.id, row.game, row.reason is None, seat, row.room_key is not None, row.tournament, account)
 
 
 def seat_with_token(db: sa.Connection, token_hash: str) -> Spot | None:
@@ -62,9 +64,11 @@ def game_of(db: sa.Connection, name: str) -> Spot | None:
     return None if row is None else _spot(row)
 
 
-def games_in(db: sa.Connection, rooms: Collection[str]) -> dict[str, Spot]:
-    oldest_last = _SPOTS.where(_is_live, tables.c.room_key.in_(rooms)).order_by(tables.c.game.desc())
-    return {row.room_key: _spot(row) for row in db.execute(oldest_last)}
+def games_in(db: sa.Connection, scenes: Collection[Scene]) -> dict[Scene, Spot]:
+    rooms, tournaments = ([name for name in names if name] for names in zip(*scenes, strict=True))
+    is_there = tables.c.room_key.in_(rooms) | tables.c.tournament.in_(tournaments)
+    oldest_last = _SPOTS.where(_is_live, is_there).order_by(tables.c.game.desc())
+    return {Scene(row.room_key, row.tournament): _spot(row) for row in db.execute(oldest_last)}
 
 
 def count_private_games(db: sa.Connection) -> int:

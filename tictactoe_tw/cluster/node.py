@@ -28,6 +28,7 @@ from tictactoe_tw.lobby.player import Player
 from tictactoe_tw.storage.store import Store
 from tictactoe_tw.storage.writer import SINGLE_NODE
 from tictactoe_tw.table.occupant import Departure
+from tictactoe_tw.tournament.swiss import Pairer
 
 log = Logger()
 
@@ -57,13 +58,13 @@ class Node:
         self._loops: list[LoopingCall] = []
         self._looked_at = self._steady_since = float("-inf")
 
-    def make_lobby(self, hall: Hall, accounts: Accounts) -> Lobby:
+    def make_lobby(self, hall: Hall, accounts: Accounts, pairer: Pairer) -> Lobby:
         self._hall = hall
         self._relay = relay = Relay(hall.clock, hall.turn, self._carrier, self._address)
         links = Links(relay, hall.directory, {})
         self._directory = SharedDirectory(hall, links, self._store)
         queue = SharedQueue(self._store, hall.journal, lambda: self._lease)
-        self._lobby = lobby = Lobby(hall, accounts, queue, self._directory)
+        self._lobby = lobby = Lobby(hall, accounts, queue, self._directory, pairer, self._address)
         lobby.matchmaker.on_distant_host = partial(make_offer, hall, links, lobby.matchmaker)
         relay.on_opening = partial(reception.receive, relay, hall.directory, lobby.matchmaker)
         relay.on_stall = self._stalled

@@ -58,6 +58,59 @@ class Follow:
 
 
 @dataclass(slots=True)
+class FollowTournament:
+    name: str
+
+
+@dataclass(slots=True)
+class NewTournament:
+    name: str
+    wish: Wish
+    swiss: int | None
+    wait: float
+    pause: float
+
+
+@dataclass(slots=True)
+class EnterTournament:
+    name: str
+
+
+@dataclass(slots=True)
+class StartTournament:
+    name: str
+
+
+@dataclass(slots=True)
+class EndTournament:
+    name: str
+
+
+@dataclass(slots=True)
+class Withdraw:
+    name: str
+    player: str | None
+
+
+@dataclass(slots=True)
+class CorrectResult:
+    name: str
+    players: tuple[str, str]
+    winner: int | None
+    """An index of ``players``."""
+
+
+@dataclass(slots=True)
+class ListTournaments:
+    pass
+
+
+@dataclass(slots=True)
+class ShowStandings:
+    name: str
+
+
+@dataclass(slots=True)
 class Resume:
     token: str = field(repr=False)
 
@@ -151,5 +204,12 @@ TableCommand = Play | Exit | Again | Say | ShowBoard | Quit
 """For the table to answer, when the player sits at one."""
 AccountCommand = Register | Login | Logout | AskForKey | Unregister | ChangeAccount | HearChat | HideHistory
 RecordCommand = Who | Top | History
-LobbyCommand = Join | Leave | ListGames | Watch | Follow | Resume | Stay | Reconnects | AccountCommand | RecordCommand
+TournamentCommand = (
+    NewTournament | EnterTournament | StartTournament | EndTournament | Withdraw | CorrectResult | ListTournaments
+    | ShowStandings
+)  # fmt: skip
+LobbyCommand = (
+    Join | Leave | ListGames | Watch | Follow | FollowTournament | Resume | Stay | Reconnects | AccountCommand
+    | RecordCommand | TournamentCommand
+)  # fmt: skip
 Command = TableCommand | LobbyCommand | Reply | EndOfInput

@@ -14,6 +14,8 @@ from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.game.swap2 import Stage
 from tictactoe_tw.game.terms import Terms, Wish
 from tictactoe_tw.rules import Board
+from tictactoe_tw.tournament.standings import Row
+from tictactoe_tw.tournament.tournament import Summary
 
 # The connection
 
@@ -58,7 +60,7 @@ class Notice:
 
 @dataclass(slots=True)
 class Done:
-    verb: Literal["again", "draw", "leave", "logout", "set", "unregister", "watch"]
+    verb: Literal["again", "draw", "leave", "logout", "set", "tournament", "unregister", "watch"]
 
 
 class Farewell(StrEnum):
@@ -166,6 +168,52 @@ class PastGames:
     name: str
     rows: list[PastGame] | None
     """None if the history is private."""
+
+
+# Tournaments
+
+
+@dataclass(slots=True)
+class Entered:
+    tournament: str
+    has_just_come: bool = False
+
+
+@dataclass(slots=True)
+class Paired:
+    tournament: str
+    stage: int
+    stages: int
+    opponent: str | None
+    """None for sitting out."""
+    wait: float | None = None
+    """For an opponent who is absent."""
+
+
+@dataclass(slots=True)
+class Walkover:
+    pass
+
+
+@dataclass(slots=True)
+class Withdrawn:
+    tournament: str
+
+
+@dataclass(slots=True)
+class Placed:
+    tournament: str
+    row: Row
+
+
+@dataclass(slots=True)
+class Tournaments:
+    rows: list[Summary]
+
+
+@dataclass(slots=True)
+class Places:
+    rows: list[Row]
 
 
 # The table
@@ -339,8 +387,9 @@ GameEvent = (
 Answer = Done | Refused | Bye
 TableEvent = Moved | Turn | Hold | Position | GameEvent | Answer
 """All that a table can say, and so all that travels between nodes."""
+TournamentEvent = Entered | Paired | Walkover | Withdrawn | Placed | Tournaments | Places
 LobbyEvent = (
     Welcome | ServerFull | LoggedIn | Registered | Pong | Help | AskPassword | Setting | InLobby | Waiting | Listing
-    | NewKey | Elsewhere | Notice | Standings | Leaders | PastGames
+    | NewKey | Elsewhere | Notice | Standings | Leaders | PastGames | TournamentEvent
 )  # fmt: skip
 Event = TableEvent | LobbyEvent

@@ -15,6 +15,8 @@ from tictactoe_tw.game.outcome import Outcome, Reason, Verdict
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.game.terms import Terms
 from tictactoe_tw.rules import elo
+from tictactoe_tw.tournament.changes import Change
+from tictactoe_tw.tournament.tournament import Fixture, Plan, Summary, Tournament
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +115,25 @@ class FinishedGame:
 
 
 @dataclass(frozen=True, slots=True)
+class GameSoFar:
+    """A game that may or may not be over."""
+
+    id: str
+    terms: Terms
+    names: tuple[str, str]
+    opener: int
+    moves: bytes
+    outcome: Outcome | None
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    tournament: Tournament
+    refusals: list[Refused | None]
+    """One for each change that was asked for."""
+
+
+@dataclass(frozen=True, slots=True)
 class SeatRecord:
     profile: Profile
     kind: Kind
@@ -126,6 +147,8 @@ class TableRecord:
     room: str | None
     seats: tuple[SeatRecord, SeatRecord]
     game: Game
+    fixture: Fixture | None = None
+    """For a new table, which is rejected unless that encounter is still pending."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -235,3 +258,21 @@ class Records(Protocol):
     def recent_ending(self, token_hash: str) -> Deferred[Ending | None]: ...
 
     def interrupted_app_game(self, account: int) -> Deferred[str | None]: ...
+
+    def finished_games(self, ids: list[str]) -> Deferred[list[FinishedGame]]: ...
+
+    def games_so_far(self, ids: list[str]) -> Deferred[list[GameSoFar]]: ...
+
+    def create_tournament(self, login: Profile, name: str, plan: Plan) -> Deferred[None]: ...
+
+    def tournament(self, name: str, known: Tournament | None) -> Deferred[Tournament | None]:
+        """Gives ``known`` itself if that is up to date."""
+
+    def change_tournament(self, id: int, changes: list[Change]) -> Deferred[Revision | None]:
+        """In order and in one commit, while nobody else can change it. None if it has been deleted."""
+
+    def tournament_versions(self, ids: list[int]) -> Deferred[dict[int, tuple[str, int]]]:
+        """The name and the version of each of these, and of each that is running."""
+
+    def list_tournaments(self, limit: int) -> Deferred[list[Summary]]:
+        """Those that are not over come first, and then the newest."""

@@ -100,6 +100,8 @@ class Game:
                 return self._choose(seat, choice, elapsed)
             case actions.Draw(is_willing):
                 return self._draw(seat, is_willing, elapsed)
+            case actions.Abort() if self.terms.tournament:
+                raise Refused("state", "A tournament game cannot be called off. Play on, or type RESIGN.")
             case actions.Abort() if self.round > 1 or seat in self._offers().have_moved:
                 raise Refused("state", "You have moved, so the game counts. Play on, or type RESIGN.")
             case actions.Abort():

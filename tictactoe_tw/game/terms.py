@@ -24,6 +24,8 @@ class Terms:
     rated: bool
     increment: float | None = None
     opening: Opening | None = None
+    tournament: str | None = None
+    """The name of the one that the game counts for."""
 
     @property
     def clock(self) -> str | None:

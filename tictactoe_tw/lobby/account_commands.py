@@ -77,6 +77,7 @@ class AccountCommands:
         return player.key
 
     async def _log_out(self, player: Player) -> None:
+        player.require_no_tournament()
         player.require(Activity.IDLE, Activity.WATCHING)
         own_account(player)
         key, player.key = player.key, None  # Or the order would close this connection too.

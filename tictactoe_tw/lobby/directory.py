@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from tictactoe_tw.core.events import MAX_LISTED, LiveGame
 from tictactoe_tw.core.names import name_key
@@ -11,6 +11,8 @@ from tictactoe_tw.core.text import fold
 from tictactoe_tw.table.occupant import Occupant
 from tictactoe_tw.table.seat import Seat
 from tictactoe_tw.table.table import Table
+
+K = TypeVar("K")
 
 FETCHED = MAX_LISTED + 1
 """For a list, so that it can tell whether it is cut."""
@@ -26,6 +28,21 @@ class Spot:
     """False at the rematch question."""
     seat: int | None = None
     is_private: bool = False
+    tournament: str | None = None
+    account: int | None = None
+    """The seat's."""
+
+
+class Scene(NamedTuple):
+    """Where games follow one another: in a room, by its folded name, or in a tournament."""
+
+    room: str | None = None
+    tournament: str | None = None
+
+    @classmethod
+    def of(cls, table: Table) -> "Scene | None":
+        tournament = table.game.terms.tournament
+        return cls(table.room and fold(table.room), tournament) if table.room or tournament else None
 
 
 class Directory(Protocol):
@@ -40,8 +57,8 @@ class Directory(Protocol):
     async def game_of(self, name: str) -> Spot | None:
         """``name`` is a name's key. A bot's may be in many games, and gives the oldest."""
 
-    async def games_in(self, rooms: Collection[str]) -> dict[str, Spot]:
-        """The oldest live game in each of these folded rooms that has one."""
+    async def games_in(self, scenes: Collection[Scene]) -> dict[Scene, Spot]:
+        """The oldest live game in each of these that has one."""
 
     async def count_private_games(self) -> int: ...
 
@@ -59,10 +76,10 @@ class LocalDirectory:
         self.tables: dict[str, Table] = {}
         self.live_games: dict[str, Table] = {}
         self._by_token: dict[str, tuple[Table, int]] = {}
-        self._by_account: dict[int, tuple[Table, int]] = {}
+        self._by_account: dict[int, dict[Table, None]] = {}
         self._by_name: dict[str, dict[Table, None]] = {}
         self._public: dict[Table, None] = {}
-        self._live_by_room: dict[str, dict[Table, None]] = {}
+        self._live_by_scene: dict[Scene, dict[Table, None]] = {}
 
     def add(self, table: Table) -> None:
         self.tables[table.id] = table
@@ -70,7 +87,7 @@ class LocalDirectory:
             if seat.token_hash:
                 self._by_token[seat.token_hash] = table, seat.index
             if seat.profile.account:
-                self._by_account[seat.profile.account] = table, seat.index
+                self._by_account.setdefault(seat.profile.account, {})[table] = None
         self._add_names(table)
 
     def remove(self, table: Table) -> None:
@@ -79,28 +96,29 @@ class LocalDirectory:
             self.game_ended(table)
         for seat in table.seats:
             self._by_token.pop(seat.token_hash or "", None)
-            if (account := seat.profile.account) and self._by_account.get(account) == (table, seat.index):
-                del self._by_account[account]
+            if seat.profile.account:
+                _unlist(self._by_account, seat.profile.account, table)
         self._remove_names(table)
 
     def game_began(self, table: Table) -> None:
         self.live_games[table.game.id] = table
-        (self._live_by_room.setdefault(fold(table.room), {}) if table.room else self._public)[table] = None
+        if not table.room:
+            self._public[table] = None
+        if scene := Scene.of(table):
+            self._live_by_scene.setdefault(scene, {})[table] = None
 
     def game_ended(self, table: Table) -> None:
         del self.live_games[table.game.id]
-        if table.room:
-            _unlist(self._live_by_room, fold(table.room), table)
-        else:
-            del self._public[table]
+        self._public.pop(table, None)
+        if scene := Scene.of(table):
+            _unlist(self._live_by_scene, scene, table)
 
-    def seat_of(self, account: int | None) -> tuple[Table, Seat] | None:
-        table, seat = self._by_account.get(account or 0, (None, 0))
-        return (table, table.seats[seat]) if table else None
+    def seats_here(self, account: int | None) -> list[tuple[Table, Seat]]:
+        tables = self._by_account.get(account or 0, ())
+        return [(table, seat) for table in tables for seat in table.seats if seat.profile.account == account]
 
     def rename(self, account: int | None, name: str) -> None:
-        if found := self.seat_of(account):
-            table, seat = found
+        for table, seat in self.seats_here(account):
             self._remove_names(table)
             seat.profile = replace(seat.profile, name=name)
             self._add_names(table)
@@ -118,7 +136,7 @@ class LocalDirectory:
         return _spot(table, seat) if table and not table.seats[seat].is_revoked else None
 
     async def seats_of(self, account: int) -> list[Spot]:
-        return [_spot(*self._by_account[account])] if account in self._by_account else []
+        return [_spot(table, seat.index) for table, seat in self.seats_here(account)]
 
     async def live_game(self, id: str) -> Spot | None:
         return _spot(self.live_games[id]) if id in self.live_games else None
@@ -126,8 +144,9 @@ class LocalDirectory:
     async def game_of(self, name: str) -> Spot | None:
         return next((_spot(table) for table in self._by_name.get(name, ()) if table.game.id in self.live_games), None)
 
-    async def games_in(self, rooms: Collection[str]) -> dict[str, Spot]:
-        return {room: _spot(next(iter(self._live_by_room[room]))) for room in rooms if room in self._live_by_room}
+    async def games_in(self, scenes: Collection[Scene]) -> dict[Scene, Spot]:
+        live = self._live_by_scene
+        return {scene: _spot(next(iter(live[scene]))) for scene in scenes if scene in live}
 
     async def count_private_games(self) -> int:
         return len(self.live_games) - len(self._public)
@@ -148,7 +167,7 @@ class LocalDirectory:
         self.tables[spot.table].admit(occupant, spot.seat)
 
 
-def _unlist(index: dict[str, dict[Table, None]], key: str, table: Table) -> None:
+def _unlist(index: dict[K, dict[Table, None]], key: K, table: Table) -> None:
     del index[key][table]
     if not index[key]:
         del index[key]
@@ -159,4 +178,5 @@ def _names(table: Table) -> set[str]:
 
 
 def _spot(table: Table, seat: int | None = None) -> Spot:
-    return Spot(table.id, table.game.id, table.game.outcome is None, seat, table.room is not None)
+    game, account = table.game, None if seat is None else table.seats[seat].profile.account
+    return Spot(table.id, game.id, game.outcome is None, seat, table.room is not None, game.terms.tournament, account)

@@ -1,4 +1,4 @@
-"""Watching whichever game a room has, one after another."""
+"""Watching whichever game a room or a tournament has, one after another."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,7 +9,7 @@ from twisted.internet.defer import Deferred
 from tictactoe_tw.core.commands import ShowBoard, TableCommand
 from tictactoe_tw.core.timing import Countdown
 from tictactoe_tw.game.refusal import Refused
-from tictactoe_tw.lobby.directory import Directory
+from tictactoe_tw.lobby.directory import Directory, Scene
 from tictactoe_tw.lobby.hall import Hall
 from tictactoe_tw.table.occupant import Activity, Departure, Occupant
 
@@ -62,41 +62,40 @@ class Followers:
     def __init__(self, hall: Hall, directory: Directory) -> None:
         self._turn = hall.turn
         self._directory = directory
-        self._by_room: dict[str, dict[Lookout, None]] = {}
+        self._by_scene: dict[Scene, dict[Lookout, None]] = {}
         self._countdown = Countdown(hall.clock, self._look_everywhere)
-        hall.on_game_in_room = self._look_soon
+        hall.on_game_in_scene = self._look_soon
 
-    async def add(self, player: Occupant, room: str) -> None:
-        """``room`` is folded."""
-        if not self._by_room:
+    async def add(self, player: Occupant, scene: Scene) -> None:
+        if not self._by_scene:
             self._countdown.start(_LOOK_SECONDS)
-        lookout = Lookout(player, partial(self._look_soon, room))
-        self._by_room.setdefault(room, {})[lookout] = None
-        player.enter(Following(lookout, partial(self._remove, room, lookout)))
-        await self._look([room])
+        lookout = Lookout(player, partial(self._look_soon, scene))
+        self._by_scene.setdefault(scene, {})[lookout] = None
+        player.enter(Following(lookout, partial(self._remove, scene, lookout)))
+        await self._look([scene])
 
-    def _remove(self, room: str, lookout: Lookout) -> None:
-        del self._by_room[room][lookout]
-        if not self._by_room[room]:
-            del self._by_room[room]
+    def _remove(self, scene: Scene, lookout: Lookout) -> None:
+        del self._by_scene[scene][lookout]
+        if not self._by_scene[scene]:
+            del self._by_scene[scene]
 
-    def _look_soon(self, room: str) -> None:
-        if room in self._by_room:
-            self._turn.add(lambda: Deferred.fromCoroutine(self._look([room])))
+    def _look_soon(self, scene: Scene) -> None:
+        if scene in self._by_scene:
+            self._turn.add(lambda: Deferred.fromCoroutine(self._look([scene])))
 
     def _look_everywhere(self) -> None:
         self._countdown.stop()
-        if self._by_room:
-            looking = Deferred.fromCoroutine(self._look(list(self._by_room)))
+        if self._by_scene:
+            looking = Deferred.fromCoroutine(self._look(list(self._by_scene)))
             looking.addCallback(lambda _: self._countdown.start(_LOOK_SECONDS))
 
-    async def _look(self, rooms: list[str]) -> None:
+    async def _look(self, scenes: list[Scene]) -> None:
         with suppress(Refused):  # The next look tries again.
-            wanted = list(filter(self._idle_in, rooms))
-            for room, spot in (await self._directory.games_in(wanted) if wanted else {}).items():
-                for lookout in self._idle_in(room):
-                    if lookout.place is None and lookout in self._by_room.get(room, ()):
+            wanted = list(filter(self._idle_in, scenes))
+            for scene, spot in (await self._directory.games_in(wanted) if wanted else {}).items():
+                for lookout in self._idle_in(scene):
+                    if lookout.place is None and lookout in self._by_scene.get(scene, ()):
                         await self._directory.lead(lookout, spot)
 
-    def _idle_in(self, room: str) -> list[Lookout]:
-        return [lookout for lookout in self._by_room.get(room, ()) if lookout.place is None]
+    def _idle_in(self, scene: Scene) -> list[Lookout]:
+        return [lookout for lookout in self._by_scene.get(scene, ()) if lookout.place is None]

@@ -12,10 +12,9 @@ from twisted.logger import Logger
 from tictactoe_tw.core.records import SeatRecord, TableRecord, Writer
 from tictactoe_tw.core.secrets import TOKEN_BYTES, hash_secret, new_secret
 from tictactoe_tw.core.settings import Settings
-from tictactoe_tw.core.text import fold
 from tictactoe_tw.core.timing import EndOfTurn, Time
 from tictactoe_tw.game.game import Game, new_id
-from tictactoe_tw.lobby.directory import LocalDirectory
+from tictactoe_tw.lobby.directory import LocalDirectory, Scene
 from tictactoe_tw.table.journal import Journal
 from tictactoe_tw.table.occupant import Occupant
 from tictactoe_tw.table.pairing import Pairing
@@ -53,7 +52,8 @@ class Hall:
         self.is_stopping = False
         # The packages above replace these.
         self.on_vacancy: Callable[[], None] = lambda: None
-        self.on_game_in_room: Callable[[str], None] = lambda room: None
+        self.on_game_in_scene: Callable[[Scene], None] = lambda scene: None
+        self.on_tournament_table_closed: Callable[[str], None] = lambda name: None
         self.is_table_wanted: Callable[[], bool] = lambda: False
         self.is_muted: Callable[[str], bool] = lambda name: False
         self.can_be_reached: Callable[[], bool] = lambda: True
@@ -69,7 +69,8 @@ class Hall:
     def new_id(self) -> str:
         return new_id(self.clock.seconds(), self.rng)
 
-    def open(self, pairing: Pairing) -> None:
+    def open(self, pairing: Pairing) -> str:
+        """Returns the table's id."""
         entrants = pairing.entrants
         tokens = [new_secret(self.rng, TOKEN_BYTES) if entrant.kind.can_resume else None for entrant in entrants]
         a, b = (
@@ -78,7 +79,7 @@ class Hall:
         )
         terms = pairing.terms if a.profile.account and b.profile.account else replace(pairing.terms, rated=False)
         game = Game.begin(self.new_id(), terms, pairing.opener)
-        record = TableRecord(game.id, pairing.room, (a, b), game)
+        record = TableRecord(game.id, pairing.room, (a, b), game, pairing.fixture)
         table = Table(self, record, [Away(Cause.UNAWARE, pairing.wait) for _ in entrants])
         self.directory.add(table)
         for seat, entrant, token in zip(table.seats, entrants, tokens, strict=True):
@@ -86,6 +87,7 @@ class Hall:
             if entrant.occupant:
                 seat.take(entrant.occupant)
         table.open(record)
+        return table.id
 
     def restore(self, record: TableRecord, app_grace: float = 0) -> None:
         """``app_grace`` is for an app whose connection may have outlived the table, on another node."""
@@ -112,14 +114,16 @@ class Hall:
 
     def game_began(self, table: Table) -> None:
         self.directory.game_began(table)
-        if table.room:
-            self.on_game_in_room(fold(table.room))
+        if scene := Scene.of(table):
+            self.on_game_in_scene(scene)
 
     def game_ended(self, table: Table) -> None:
         self.directory.game_ended(table)
 
     def table_closed(self, table: Table) -> None:
         self._remove(table)
+        if tournament := table.game.terms.tournament:
+            self.on_tournament_table_closed(tournament)
         self.on_vacancy()
 
     def _remove(self, table: Table) -> None:

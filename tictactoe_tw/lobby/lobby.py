@@ -14,7 +14,8 @@ from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.game.terms import Wish
 from tictactoe_tw.lobby.account_commands import AccountCommands
 from tictactoe_tw.lobby.accounts import Accounts
-from tictactoe_tw.lobby.directory import Directory
+from tictactoe_tw.lobby.director import Director
+from tictactoe_tw.lobby.directory import Directory, Scene, Spot
 from tictactoe_tw.lobby.following import Followers
 from tictactoe_tw.lobby.hall import Hall
 from tictactoe_tw.lobby.matchmaker import InQueue, Matchmaker, require_free_to_join
@@ -23,8 +24,12 @@ from tictactoe_tw.lobby.presence import Presence
 from tictactoe_tw.lobby.pulse import LocalPulse
 from tictactoe_tw.lobby.queue import QueueBackend
 from tictactoe_tw.lobby.record_commands import RecordCommands
+from tictactoe_tw.lobby.steward import Backing
 from tictactoe_tw.lobby.warden import Warden
 from tictactoe_tw.table.occupant import Activity, Peer
+from tictactoe_tw.tournament.swiss import Pairer
+
+_FREE_TO_WATCH = Activity.IDLE, Activity.ENTERED, Activity.WATCHING
 
 
 class Lobby:
@@ -34,8 +39,17 @@ class Lobby:
     - Whatever has waited checks again where the player is, since they may have been paired or cut off meanwhile.
     """
 
-    def __init__(self, hall: Hall, accounts: Accounts, queue: QueueBackend, directory: Directory) -> None:
+    def __init__(
+        self,
+        hall: Hall,
+        accounts: Accounts,
+        queue: QueueBackend,
+        directory: Directory,
+        pairer: Pairer,
+        node: str = "here",
+    ) -> None:
         self.presence = Presence(hall.rng)
+        self.director = Director(Backing(hall, directory, accounts.records, pairer, node), self.presence)
         self.matchmaker = Matchmaker(hall, queue)
         self.followers = Followers(hall, directory)
         self._hall = hall
@@ -55,6 +69,11 @@ class Lobby:
         self.presence.identify(player, login)
         self.warden.vet(player)
         return player
+
+    def look(self) -> None:
+        """Called twice a second, for what reaches this node through the database."""
+        self.warden.look()
+        self.director.look()
 
     def forget(self, player: Player) -> None:
         self.presence.remove(player)
@@ -77,10 +96,9 @@ class Lobby:
             case commands.Watch(name_or_id):
                 await self._watch(player, name_key(name_or_id))
             case commands.Follow(room):
-                player.require(Activity.IDLE, Activity.WATCHING)
-                player.leave_place()
-                player.peer.send(events.Done("watch"))
-                await self.followers.add(player, fold(room))
+                await self._follow(player, Scene(room=fold(room)))
+            case commands.FollowTournament(name):
+                await self._follow(player, Scene(tournament=(await self.director.read(name)).name))
             case commands.Resume(token):
                 await self._resume(player, hash_secret(token))
             case commands.Stay(on):
@@ -98,11 +116,14 @@ class Lobby:
                     await self._reclaim_seat(player, command.takes_seat)
             case _ if isinstance(command, commands.RecordCommand):
                 player.peer.send(await self._record_commands.answer(player, command))
+            case _ if isinstance(command, commands.TournamentCommand):
+                await self.director.obey(player, command)
             case _:
                 assert_never(command)
 
     async def _join(self, player: Player, wish: Wish, bot_level: str | None) -> None:
         require_free_to_join(player, bot_level)
+        self.director.require_no_tournament(player)
         settings = self._hall.settings
         if isinstance(player.place, InQueue):
             kept = settings.shortest_wish(player.place.ticket.terms)
@@ -121,28 +142,40 @@ class Lobby:
     async def _leave(self, player: Player) -> None:
         if player.place:
             await player.place.settle()
-        player.require(Activity.WAITING, Activity.WATCHING, Activity.ASKED_AGAIN)
+        player.require(Activity.WAITING, Activity.ENTERED, Activity.WATCHING, Activity.ASKED_AGAIN)
         player.peer.send(events.Done("leave"))
+        if not player.place:  # To stop watching is not yet to leave a tournament.
+            player.end_attendance()
         player.leave_place()
         player.release()
 
     async def _watch(self, player: Player, name_or_id: str) -> None:
-        player.require(Activity.IDLE, Activity.WATCHING)
+        player.require(*_FREE_TO_WATCH)
         find = self._directory.live_game if is_id(name_or_id) else self._directory.game_of
         spot = await find(name_or_id)
         if spot is None:
             raise Refused("not-found", "No such game is being played. Type LIST to see them.")
         if spot.is_private and not is_id(name_or_id):
             raise Refused("not-found", "They play in a private room. Ask for its name to WATCH it.")
-        player.require(Activity.IDLE, Activity.WATCHING)
+        player.require(*_FREE_TO_WATCH)
         player.leave_place()
         await self._directory.lead(player, spot)
+
+    async def _follow(self, player: Player, scene: Scene) -> None:
+        player.require(*_FREE_TO_WATCH)
+        player.leave_place()
+        player.peer.send(events.Done("watch"))
+        await self.followers.add(player, scene)
+
+    async def _take_seat(self, player: Player, spot: Spot) -> None:
+        await self._directory.lead(player, spot)
+        await self.director.took_seat(player, spot)
 
     async def _resume(self, player: Player, token_hash: str) -> None:
         player.require(Activity.IDLE)
         if spot := await self._directory.seat_with_token(token_hash):
             player.require(Activity.IDLE)
-            await self._directory.lead(player, spot)
+            await self._take_seat(player, spot)
         elif ending := await self._records.recent_ending(token_hash):
             player.peer.send(events.GameEnded(ending))
             player.release()
@@ -155,4 +188,4 @@ class Lobby:
             if spot.is_live and not takes_seat:
                 player.peer.send(events.Elsewhere(spot.game))
             elif spot.is_live and not (player.place or player.is_gone):
-                await self._directory.lead(player, spot)
+                await self._take_seat(player, spot)

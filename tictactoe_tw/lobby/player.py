@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Protocol
 
 from twisted.internet.defer import Deferred
@@ -14,7 +16,7 @@ from tictactoe_tw.core.kind import Kind
 from tictactoe_tw.core.records import Key, Profile, Revoked
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.lobby.pulse import LocalPulse
-from tictactoe_tw.table.occupant import Departure, Occupant, Peer
+from tictactoe_tw.table.occupant import Activity, Departure, Occupant, Peer
 
 log = Logger()
 
@@ -27,6 +29,17 @@ class Attendant(Protocol):
     def forget(self, player: Player) -> None: ...
 
 
+@dataclass(frozen=True, slots=True)
+class Attendance:
+    """Being present in a tournament, which goes on through its games and through watching others."""
+
+    tournament: str
+    account: int
+    """The entrant's. Someone who came by a seat's token is not logged in to it."""
+    on_change: Callable[[], None]
+    """For when the player has become free for a game, or has gone."""
+
+
 class Player(Occupant):
     """One connection.
 
@@ -34,7 +47,7 @@ class Player(Occupant):
     - ``guest_name`` is unique on this node and never changes, whoever logs in.
     """
 
-    __slots__ = ("_attendant", "address", "guest_name", "key", "stays")
+    __slots__ = ("_attendant", "address", "attendance", "guest_name", "key", "stays")
     pulse: LocalPulse | None
 
     def __init__(self, attendant: Attendant, peer: Peer, guest_name: str, kind: Kind, address: str | None) -> None:
@@ -46,6 +59,20 @@ class Player(Occupant):
         self.stays = False
         self.key: Key | None = None
         """The one that this connection was given, or logged in with."""
+        self.attendance: Attendance | None = None
+
+    @property
+    def activity(self) -> Activity:
+        return self.place.activity if self.place else Activity.ENTERED if self.attendance else Activity.IDLE
+
+    def require_no_tournament(self) -> None:
+        if self.attendance:
+            raise Refused("state", "You are in a tournament. To do that, first LEAVE it.")
+
+    def end_attendance(self) -> None:
+        attendance, self.attendance = self.attendance, None
+        if attendance:
+            attendance.on_change()
 
     def _obey_elsewhere(self, command: Command) -> None:
         if self.is_gone:
@@ -78,6 +105,9 @@ class Player(Occupant):
     def _released(self, declined: bool) -> None:
         if not self.kind.uses_lobby:
             self.disconnect()
+        elif self.attendance:
+            self.peer.send(events.Entered(self.attendance.tournament))
+            self.attendance.on_change()
         elif declined and not self.stays:
             self.dismiss(Farewell.DECLINED)
         else:
@@ -85,6 +115,7 @@ class Player(Occupant):
 
     def _went(self) -> None:
         self._attendant.forget(self)
+        self.end_attendance()
         if self.pulse:
             self.pulse.close()
             self.pulse = None

@@ -47,7 +47,7 @@ class LocalPulse:
     def _time_is_up(self) -> None:
         if self._waiting_for_answer:
             self._player.disconnect()
-        elif self._player.activity is Activity.WAITING:
+        elif self._player.activity in (Activity.WAITING, Activity.ENTERED):
             if (left := QUIET_SECONDS - self.silence()) > 0.01:
                 self._countdown.start(left)
             else:

@@ -108,8 +108,11 @@ class Warden:
         while self._revocations[0][0] < now - _LONGEST_LOGIN_SECONDS:
             self._revocations.popleft()
         self._revoke_logins(order, self._presence.of_account(order.account))
-        if found := self._hall.directory.seat_of(order.account):
-            table, seat = found
+        for player in self._presence if order.errand is Errand.REVOKE else ():
+            # A token is enough to stand in for an account in a tournament.
+            if player.attendance and player.profile.account != player.attendance.account == order.account:
+                player.dismiss(Farewell.REVOKED, Departure.REVOKED)
+        for table, seat in self._hall.directory.seats_here(order.account):
             if seat.profile.generation < order.generation:
                 table.revoke(seat, Farewell.BANNED if self._sanctions.bans(seat.profile.name) else Farewell.REVOKED)
 

@@ -19,7 +19,7 @@ from tictactoe_tw.dialects import Dialect
 from tictactoe_tw.dialects.text.dialect import Renderers
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.net.gate import Gate
-from tictactoe_tw.table.occupant import Occupant, Peer
+from tictactoe_tw.table.occupant import Activity, Occupant, Peer
 
 MAX_LINE = 1024
 MAX_MESSAGE = 4096
@@ -240,7 +240,7 @@ class Connection:
         left = self._active_at + IDLE_SECONDS - self._now()
         if self.is_closing or self._player is None or (self._unread or 0) > MAX_UNREAD:
             self._abort()
-        elif self._player.place:
+        elif self._player.activity is not Activity.IDLE:
             self._countdown.start(IDLE_SECONDS)
         elif left > 1e-6:
             self._countdown.start(left)

@@ -14,7 +14,18 @@ from tictactoe_tw.core.records import Account, Profile, Revoked
 from tictactoe_tw.core.text import fold, searchable
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.storage import orders
-from tictactoe_tw.storage.schema import accounts, games, login_keys, ratings, sanctions, schools, tables
+from tictactoe_tw.storage.schema import (
+    accounts,
+    entries,
+    games,
+    login_keys,
+    ratings,
+    sanctions,
+    schools,
+    tables,
+    tournaments,
+)
+from tictactoe_tw.tournament.tournament import State
 
 _KEYS: dict[str, Callable[[str], str]] = {"name": name_key, "email": fold, "school": fold}
 
@@ -106,6 +117,11 @@ def delete_account(db: sa.Connection, now: float, account: int, spared: str = ""
     school_key = db.scalar(sa.select(accounts.c.school_key).where(accounts.c.id == account).with_for_update())
     order = revoke_logins(db, account, spared)
     _relabel_games(db, account, DELETED, None)
+    _mark_tournaments_changed(db, account)
+    is_unfinished = sa.exists().where(tournaments.c.id == entries.c.tournament, tournaments.c.state != State.OVER.value)
+    gone = {"account": None, "node": None, "is_withdrawn": entries.c.is_withdrawn | is_unfinished}
+    db.execute(entries.update().where(entries.c.account == account).values(gone))
+    db.execute(tournaments.update().where(tournaments.c.organiser == account).values(organiser=None))
     db.execute(ratings.delete().where(ratings.c.account == account))
     db.execute(accounts.delete().where(accounts.c.id == account))
     _unlist_school_if_unused(db, school_key)
@@ -118,6 +134,7 @@ def rename(db: sa.Connection, now: float, account: Account, name: str) -> None:
         db.execute(accounts.update().where(accounts.c.id == account.id).values(_with_keys(name=name)))
         db.execute(sanctions.update().where(sanctions.c.account == account.id).values(subject=name_key(name)))
     _relabel_games(db, account.id, name, account.id)
+    _mark_tournaments_changed(db, account.id)
     orders.give(db, now, Order(Errand.READ_SANCTIONS))
     orders.give(db, now, Order(Errand.RENAME, name, account.id))
 
@@ -127,6 +144,12 @@ def _relabel_games(db: sa.Connection, account: int, name: str, new_account: int 
         for seat in "ab":
             label = {f"{seat}_name": name, f"{seat}_account": new_account}
             db.execute(table.update().where(table.c[f"{seat}_account"] == account).values(label))
+
+
+def _mark_tournaments_changed(db: sa.Connection, account: int) -> None:
+    entered = tournaments.c.id.in_(sa.select(entries.c.tournament).where(entries.c.account == account))
+    theirs = tournaments.update().where(entered | (tournaments.c.organiser == account))
+    db.execute(theirs.values(version=tournaments.c.version + 1))
 
 
 def _list_school(db: sa.Connection, school: str) -> None:

@@ -6,7 +6,17 @@ from typing import Any
 import sqlalchemy as sa
 
 from tictactoe_tw.core.kind import Kind
-from tictactoe_tw.core.records import PAGE, Ending, FinishedGame, PastGame, Profile, Rating, SeatRecord, TableRecord
+from tictactoe_tw.core.records import (
+    PAGE,
+    Ending,
+    FinishedGame,
+    GameSoFar,
+    PastGame,
+    Profile,
+    Rating,
+    SeatRecord,
+    TableRecord,
+)
 from tictactoe_tw.core.text import fold
 from tictactoe_tw.game.game import Game
 from tictactoe_tw.game.outcome import Outcome, Reason
@@ -40,7 +50,8 @@ def terms_of(row: sa.Row[Any], rated: bool) -> Terms:
 
 def game_of(table: sa.Row[Any]) -> Game:
     times = None if table.a_time is None else (table.a_time, table.b_time)
-    game = Game.restore(table.game, terms_of(table, table.rated), table.opener, table.moves, times)
+    terms = replace(terms_of(table, table.rated), tournament=table.tournament)
+    game = Game.restore(table.game, terms, table.opener, table.moves, times)
     return replace(game, outcome=outcome_of(table)) if table.reason else game
 
 
@@ -85,13 +96,28 @@ def ending(db: sa.Connection, table: sa.Row[Any], seat: int) -> Ending:
 
 
 def finished_game(db: sa.Connection, id: str) -> FinishedGame | None:
-    row = db.execute(sa.select(games).where(games.c.id == id)).first()
-    if row is None:
-        return None
-    names, times = (row.a_name, row.b_name), (row.started_at, row.ended_at)
-    return FinishedGame(
-        row.id, terms_of(row, row.a_change is not None), names, row.opener, row.moves, outcome_of(row), *times
-    )
+    return next(iter(finished_games(db, [id])), None)
+
+
+def finished_games(db: sa.Connection, ids: list[str]) -> list[FinishedGame]:
+    found = {}
+    for row in db.execute(sa.select(games).where(games.c.id.in_(ids))):
+        terms, names = terms_of(row, row.a_change is not None), (row.a_name, row.b_name)
+        times = row.started_at, row.ended_at
+        found[row.id] = FinishedGame(row.id, terms, names, row.opener, row.moves, outcome_of(row), *times)
+    return [found[id] for id in ids if id in found]
+
+
+def games_so_far(db: sa.Connection, ids: list[str]) -> list[GameSoFar]:
+    """Finished games, and tournament games that are being played. Such a table has its game's id."""
+    live = sa.select(tables).where(tables.c.id.in_(ids), tables.c.tournament.is_not(None), tables.c.reason.is_(None))
+    found = {row.id: row for query in (live, sa.select(games).where(games.c.id.in_(ids))) for row in db.execute(query)}
+    return [
+        GameSoFar(
+            id, terms_of(row, False), (row.a_name, row.b_name), row.opener, row.moves, row.reason and outcome_of(row)
+        )
+        for id, row in found.items()
+    ]
 
 
 def last_game_in(db: sa.Connection, room: str) -> str | None:

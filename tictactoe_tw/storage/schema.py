@@ -82,7 +82,7 @@ tables = sa.Table(
     "tables",
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
-    *_optional(node=sa.Text, a_token=sa.Text, b_token=sa.Text, a_time=sa.Double, b_time=sa.Double),
+    *_optional(node=sa.Text, a_token=sa.Text, b_token=sa.Text, a_time=sa.Double, b_time=sa.Double, tournament=sa.Text),
     *_required(game=sa.Text, rated=sa.Boolean, a_kind=sa.Text, b_kind=sa.Text),
     *_game_columns(),
     *(
@@ -104,6 +104,45 @@ games = sa.Table(
         _partial_index(f"games_by_{column}", f"{column} IS NOT NULL", column, "ended_at")
         for column in ("a_account", "b_account", "room_key")
     ),
+)
+
+# Whoever changes a tournament, its entries or its encounters first raises its ``version``, and so locks it.
+tournaments = sa.Table(
+    "tournaments",
+    metadata,
+    _serial(),
+    *_required(name=sa.Text, name_key=sa.Text, created_at=sa.Double, version=sa.BigInteger),
+    *_required(state=sa.Text, stage=sa.Integer, wait=sa.Double, pause=sa.Double),
+    *_required(rules=sa.Text, rounds=sa.Integer, seconds=sa.Double, rated=sa.Boolean),
+    *_optional(increment=sa.Double, opening=sa.Text, swiss=sa.Integer),
+    sa.Column("organiser", sa.BigInteger, sa.ForeignKey("accounts.id")),
+    sa.Index("tournaments_by_name", "name_key", unique=True),
+    sa.Index("tournaments_by_state", "state"),
+    sa.Index("tournaments_by_organiser", "organiser"),
+    sqlite_autoincrement=True,  # A node may still hold the id of a deleted one.
+)
+
+entries = sa.Table(
+    "entries",
+    metadata,
+    sa.Column("tournament", sa.BigInteger, sa.ForeignKey("tournaments.id"), primary_key=True),
+    sa.Column("player", sa.Integer, primary_key=True),
+    sa.Column("account", sa.BigInteger, sa.ForeignKey("accounts.id")),
+    *_required(rating=sa.Integer, is_withdrawn=sa.Boolean, is_stranded=sa.Boolean),
+    *_optional(node=sa.Text),
+    sa.Index("entries_by_account", "account"),
+    _partial_index("entries_present", "node IS NOT NULL", "node"),
+)
+
+encounters = sa.Table(
+    "encounters",
+    metadata,
+    sa.Column("tournament", sa.BigInteger, sa.ForeignKey("tournaments.id"), primary_key=True),
+    sa.Column("stage", sa.Integer, primary_key=True),
+    sa.Column("board", sa.Integer, primary_key=True),
+    *_required(first_player=sa.Integer),
+    *_optional(second_player=sa.Integer, game=sa.Text, winner=sa.Integer, reason=sa.Text),
+    _partial_index("encounters_being_played", "game IS NOT NULL AND reason IS NULL", "game"),
 )
 
 # A sanction is on a name, so that it outlasts the account. It has no end while ``until`` is null.

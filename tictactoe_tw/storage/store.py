@@ -8,13 +8,13 @@ from contextlib import suppress
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from filelock import BaseFileLock
-from sqlalchemy import Connection
+from sqlalchemy import Connection, true
 from twisted.internet.defer import Deferred, fail
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
 from tictactoe_tw.core.records import Batch, RatingsByGame, TableRecord
 from tictactoe_tw.game.refusal import Refused
-from tictactoe_tw.storage import accounts, games, keys, orders, rankings
+from tictactoe_tw.storage import accounts, games, keys, orders, rankings, tournaments
 from tictactoe_tw.storage.database import Database, DatabaseProblem
 from tictactoe_tw.storage.queries import Queries
 from tictactoe_tw.storage.threads import Runner, Threads
@@ -94,6 +94,7 @@ class Store:
 
     def claim_live_tables(self) -> list[TableRecord]:
         with self.database.reporting_problems(), self.database.transaction(writes=True) as db:
+            tournaments.strand_players(db, true())
             return games.claim_all(db, self._writer.node)
 
     def write(self, batch: Batch) -> Deferred[RatingsByGame]:
@@ -137,9 +138,16 @@ class Store:
     leaders_and_newcomers = _dated_method(rankings.leaders_and_newcomers)
     history = _method(games.history)
     finished_game = _method(games.finished_game)
+    finished_games = _method(games.finished_games)
+    games_so_far = _method(games.games_so_far)
     last_game_in = _method(games.last_game_in)
     recent_ending = _dated_method(games.recent_ending)
     interrupted_app_game = _dated_method(games.interrupted_app_game)
+    create_tournament = _dated_method(tournaments.create, writes=True)
+    tournament = _method(tournaments.find)
+    change_tournament = _method(tournaments.change, writes=True)
+    tournament_versions = _method(tournaments.versions)
+    list_tournaments = _method(tournaments.summaries)
 
 
 def _patiently(take_lock: Callable[[], None]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import PoolProxiedConnection
 
-from tictactoe_tw.core.names import DELETED
+from tictactoe_tw.core.names import DELETED, name_key
 from tictactoe_tw.core.records import Batch, Rating, RatingsByGame, Rejected, SeatRecord, TableRecord
 from tictactoe_tw.core.text import fold
 from tictactoe_tw.game.game import Game
@@ -24,8 +24,9 @@ _SWEEP_SECONDS = 0.5
 _SEAT = "COALESCE((SELECT name FROM accounts WHERE id = ?), ?), (SELECT id FROM accounts WHERE id = ?), ?, ?"
 _OPEN = f"""
     INSERT INTO tables (id, node, game, rules, rounds, seconds, rated, increment, opening, room, room_key, opener,
-                        started_at, moves, a_name, a_account, a_kind, a_token, b_name, b_account, b_kind, b_token)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {_SEAT}, {_SEAT}) ON CONFLICT DO NOTHING"""
+                        started_at, moves, tournament,
+                        a_name, a_account, a_kind, a_token, b_name, b_account, b_kind, b_token)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {_SEAT}, {_SEAT}) ON CONFLICT DO NOTHING"""
 _REMATCH = """
     UPDATE tables SET game = ?, opener = ?, started_at = ?, moves = ?, a_time = NULL, b_time = NULL,
                       ended_at = NULL, a_score = NULL, b_score = NULL, winner = NULL, reason = NULL
@@ -41,6 +42,13 @@ _ARCHIVE = f"""
 _REVOKE = [f"UPDATE tables SET {seat}_token = NULL WHERE id = ?" for seat in "ab"]
 _CLOSE = "UPDATE tables SET node = NULL WHERE id = ?"
 _SWEEP = "DELETE FROM tables WHERE id IN (SELECT id FROM tables WHERE node IS NULL AND ended_at < ? LIMIT 2000{})"
+_LOCK_TOURNAMENT = "UPDATE tournaments SET version = version + 1 WHERE name_key = ?"
+_CLAIM = """
+    UPDATE encounters SET game = ? WHERE tournament = ? AND stage = ? AND board = ? AND reason IS NULL
+        AND coalesce(game, ?) = ? AND (SELECT state FROM tournaments WHERE id = tournament) = 'running'"""
+_DECIDE = (
+    "UPDATE encounters SET game = ?, winner = ?, reason = ? WHERE game = ? AND game IS NOT NULL AND reason IS NULL"
+)
 _RATE = """
     INSERT INTO ratings (account, rules, rating, wins, losses, draws, school_key) VALUES (?, ?, ?, ?, ?, ?, ?)
     ON CONFLICT (account, rules) DO UPDATE SET rating = excluded.rating, wins = ratings.wins + excluded.wins,
@@ -129,7 +137,7 @@ class BatchWriter:
             self._cursor.connection.rollback()
         except Exception:
             self.close()
-        if self._database.is_postgres and not self._database.is_at_fault(error):
+        if self._database.is_postgres and not (isinstance(error, Rejected) or self._database.is_at_fault(error)):
             self.close()
             self._database.reconnect()
 
@@ -153,25 +161,32 @@ class BatchWriter:
             for _, game, end in ended:
                 if game.terms.rated and not end.reason.is_void and (both := self._rate(game, end)):
                     ratings[game.id] = both
+        if ended or batch.opened:
+            self._write_encounters(batch.opened, [(game, end) for _, game, end in ended if game.terms.tournament])
         for table, seat in batch.revoked_seats:
             self.execute(_REVOKE[seat], table)
         if batch.closed:
             self._execute_many(_CLOSE, [(table,) for table in batch.closed])
         return ratings
 
+    def _write_encounters(self, opened: list[TableRecord], ended: list[tuple[Game, Outcome]]) -> None:
+        """In the games' own commit. After the ratings, since an account is always locked before a tournament."""
+        claims = [(table.game, table.fixture) for table in opened if table.fixture]
+        names = {name_key(game.terms.tournament or "") for game, _ in [*claims, *ended]}
+        self._execute_many(_LOCK_TOURNAMENT, [(key,) for key in sorted(names)])
+        for game, fixture in claims:
+            if not self.execute(_CLAIM, game.id, *fixture, game.id, game.id).rowcount:
+                raise Rejected("its encounter has been decided, or has another table")
+        for game, end in ended:
+            result = (None, None, None) if end.reason.is_void else (game.id, end.winner, end.reason.value)
+            self.execute(_DECIDE, *result, game.id)
+
     def _table_row(self, table: TableRecord, now: float) -> tuple[object, ...]:
         game, terms, room = table.game, table.game.terms, table.room
+        opening = terms.opening and terms.opening.value
         return (
-            *(table.id, self.node, game.id, terms.rules, terms.rounds, terms.seconds, terms.rated),
-            *(
-                terms.increment,
-                terms.opening and terms.opening.value,
-                room,
-                room and fold(room),
-                game.opener,
-                now,
-                game.moves,
-            ),
+            *(table.id, self.node, game.id, terms.rules, terms.rounds, terms.seconds, terms.rated, terms.increment),
+            *(opening, room, room and fold(room), game.opener, now, game.moves, terms.tournament),
             *_seat_values(table.seats[0]),
             *_seat_values(table.seats[1]),
         )

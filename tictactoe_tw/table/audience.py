@@ -67,7 +67,7 @@ class Audience:
         if game.stage:
             news.append(events.OpeningStage(game.stage, self.seats[game.mover].profile.name))
         for seat in self.seats:
-            if isinstance(seat.state, Away):
+            if isinstance(seat.state, Away) and not seat.is_unaware:
                 news.append(events.Absent(seat.profile.name, seat.state.seconds_left - elapsed))
         for spectator in [to] if to else self.spectators:
             for event in news:

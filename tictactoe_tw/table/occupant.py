@@ -40,6 +40,7 @@ class Activity(Enum):
 
     IDLE = "You are not in a game. Type JOIN to play."
     WAITING = "You are waiting for a game. Wait on, or type LEAVE."
+    ENTERED = "You are waiting for a tournament game. Wait on, or type LEAVE."
     WATCHING = "You are only watching. Type LEAVE to stop, or JOIN to play."
     PLAYING = "You are in a game. Play on, or type RESIGN."
     ASKED_AGAIN = "The game is over. Type AGAIN y, AGAIN n or LEAVE."

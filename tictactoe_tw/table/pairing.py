@@ -8,6 +8,7 @@ from tictactoe_tw.core.kind import Kind
 from tictactoe_tw.core.records import Profile
 from tictactoe_tw.game.terms import Terms
 from tictactoe_tw.table.occupant import Occupant
+from tictactoe_tw.tournament.tournament import Fixture
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,3 +33,4 @@ class Pairing:
     room: str | None = None
     wait: float = 0
     """Seconds for which an empty seat is kept."""
+    fixture: Fixture | None = None

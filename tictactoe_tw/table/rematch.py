@@ -2,15 +2,17 @@
 
 from tictactoe_tw.core import events
 from tictactoe_tw.game.outcome import Reason
+from tictactoe_tw.game.terms import Terms
 from tictactoe_tw.table.seat import PRESENT, Seat
 
 SECONDS_TO_RETURN = 10
 """How long the question is kept open for someone who reconnects by themselves."""
 
 
-def is_possible(seats: tuple[Seat, ...], reason: Reason) -> bool:
-    was_played = not reason.is_void and reason is not Reason.FORFEIT
-    return was_played and all(seat.state is PRESENT and seat.kind.can_rematch for seat in seats)
+def is_possible(seats: tuple[Seat, ...], terms: Terms, reason: Reason) -> bool:
+    if terms.tournament or reason.is_void or reason is Reason.FORFEIT:
+        return False
+    return all(seat.state is PRESENT and seat.kind.can_rematch for seat in seats)
 
 
 def agree(seat: Seat, other: Seat) -> bool:

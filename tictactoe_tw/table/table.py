@@ -159,7 +159,7 @@ class Table:
             occupant.release()
             self._close(declined=True)
             return
-        if was_away and not self.game.outcome:
+        if was_away and not (self.game.outcome or seat.is_unaware):
             other.send(events.Back())
         if occupant.kind is not seat.kind:  # Someone has logged in and taken over from their app.
             seat.kind, seat.grace = occupant.kind, self._venue.settings.grace
@@ -315,7 +315,8 @@ class Table:
     def _game_stored(self, receipt: Receipt) -> None:
         if self._phase is OPENING and self.id in receipt.rejected:
             occupants = [seat.occupant for seat in self.seats]
-            self.audience.tell_players(Refused("unavailable", "The server cannot store that game, so it is off."))
+            if not self.game.terms.tournament:  # Its encounter was decided meanwhile, or gets another table.
+                self.audience.tell_players(Refused("unavailable", "The server cannot store that game, so it is off."))
             self._close(declined=False)
             _let_catch_up(occupants)
         elif self._phase is OPENING:
@@ -353,7 +354,7 @@ class Table:
         self._venue.game_ended(self)
         self.audience.game_ended(outcome, self._ratings)
         self._seconds_to_answer = self._venue.settings.again_time
-        if not rematch.is_possible(self.seats, outcome.reason) or self._venue.is_table_wanted():
+        if not rematch.is_possible(self.seats, self.game.terms, outcome.reason) or self._venue.is_table_wanted():
             self._close(declined=False)
 
     def _close(self, declined: bool) -> None:
@@ -417,7 +418,7 @@ class Table:
             seat.send(events.Paused())
         elif self._phase is ASKING:
             seat.send(events.AskAgain(self._seconds_to_answer - elapsed))
-        elif self._phase is AWAY and isinstance(other.state, Away):
+        elif self._phase is AWAY and isinstance(other.state, Away) and not other.is_unaware:
             seat.send(events.Away(other.state.seconds_left - elapsed))
         elif self._phase is PLAYING:
             self.audience.prompt(seat, self.game.after(elapsed))

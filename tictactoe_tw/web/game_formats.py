@@ -12,6 +12,8 @@ from tictactoe_tw.game.outcome import Reason
 from tictactoe_tw.game.transcript import Note, Round, first_x_seat, read_rounds
 from tictactoe_tw.rules import Board
 
+SGF = "application/x-go-sgf; charset=utf-8"
+
 
 def _rounds(game: FinishedGame) -> Iterator[Round]:
     return read_rounds(game.moves, game.terms.rules, game.terms.rounds, game.opener)
@@ -59,12 +61,14 @@ def as_psq(game: FinishedGame, number: str) -> str | None:
     return None
 
 
-def as_sgf(game: FinishedGame) -> str:
+def as_sgf(game: FinishedGame, event: str | None = None) -> str:
     """One tree for each round. Names hold no ``]`` or backslash, so nothing needs escaping."""
     trees, terms, day = [], game.terms, iso_time(game.started_at).partition("T")[0]
     for round in _rounds(game):
         black, white = game.names[round.x_seat], game.names[1 - round.x_seat]
         root = f"FF[4]GM[4]CA[UTF-8]SZ[{round.board.size}]PB[{black}]PW[{white}]RU[{terms.rules}]DT[{day}]"
+        if event:
+            root += f"EV[{event}]"
         if terms.increment is not None:
             root += f"TM[{terms.seconds:g}]OT[{terms.increment:g} fischer]"
         if terms.opening:

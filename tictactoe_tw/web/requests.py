@@ -1,5 +1,6 @@
 """What a request says of who sent it, and what goes back."""
 
+import hashlib
 import json
 from dataclasses import dataclass, field
 
@@ -22,6 +23,19 @@ def as_json(value: object) -> Response:
     return Response(
         json.dumps(value, ensure_ascii=False, check_circular=False), content_type="application/json; charset=utf-8"
     )
+
+
+def tagged(response: Response) -> Response:
+    """A browser may keep it, and must ask each time whether it has changed."""
+    body = response.body.encode() if isinstance(response.body, str) else response.body
+    headers = {"ETag": f'"{hashlib.sha256(body).hexdigest()[:16]}"', "Cache-Control": "no-cache"}
+    return Response(body, 200, response.content_type, headers)
+
+
+def unless_cached(request: Request, tagged: Response) -> Response:
+    tags = {tag.strip().removeprefix("W/") for tag in header(request, "if-none-match").split(",")}
+    is_cached = bool(tags & {tagged.headers["ETag"], "*"})  # A proxy that compresses makes a tag weak.
+    return Response(b"", 304, tagged.content_type, tagged.headers) if is_cached else tagged
 
 
 def header(request: Request, name: str) -> str:

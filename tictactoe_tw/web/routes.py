@@ -1,6 +1,5 @@
 """Every route of the web port."""
 
-import hashlib
 import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -25,23 +24,25 @@ from tictactoe_tw.dialects.text.dialect import TextDialect
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.game.terms import Wish
 from tictactoe_tw.lobby.accounts import Accounts
+from tictactoe_tw.lobby.director import Director
 from tictactoe_tw.lobby.hall import Hall
 from tictactoe_tw.net.connection import Shared
 from tictactoe_tw.net.websocket import WebSockets
 from tictactoe_tw.rules.rule_sets import RULE_SETS, rule_set
 from tictactoe_tw.web import invitations
 from tictactoe_tw.web.channel import Request
-from tictactoe_tw.web.game_formats import as_document, as_psq, as_sgf
+from tictactoe_tw.web.game_formats import SGF, as_document, as_psq, as_sgf
 from tictactoe_tw.web.metrics import Metrics
 from tictactoe_tw.web.proxies import Proxies
-from tictactoe_tw.web.requests import Response, argument, as_json, header
+from tictactoe_tw.web.requests import Response, argument, as_json, header, tagged, unless_cached
+from tictactoe_tw.web.tournaments import Tournaments
 from tictactoe_tw.web.users import APP_RULES, Users, describe
 
 log = Logger()
 
 _STATIC = Path(__file__).with_name("static")
 _CONTENT_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_STATUSES = {"slow-down": 429, "unavailable": 503, "closed": 403, "banned": 403}
+_STATUSES = {"not-found": 404, "slow-down": 429, "unavailable": 503, "closed": 403, "banned": 403}
 _OPEN_TO_THE_BANNED = (b"/healthz", b"/metrics", b"/play")
 """On the last, the ban is told in the protocol's own words."""
 _ALWAYS = {
@@ -70,7 +71,9 @@ class Access:
 class Routes(Resource):
     isLeaf = True
 
-    def __init__(self, shared: Shared, hall: Hall, accounts: Accounts, metrics: Metrics, access: Access) -> None:
+    def __init__(
+        self, shared: Shared, hall: Hall, accounts: Accounts, director: Director, metrics: Metrics, access: Access
+    ) -> None:
         super().__init__()
         self._shared = shared
         self._hall = hall
@@ -79,6 +82,7 @@ class Routes(Resource):
         self._access = access
         self._records = accounts.records
         self._users = Users(accounts, access.proxies, access.open_accounts)
+        self._tournaments = Tournaments(director.read, accounts.records)
         self._websockets = WebSockets(shared)
         served = (path for path in _STATIC.rglob("*") if path.suffix in _CONTENT_TYPES)
         self._files = {path.relative_to(_STATIC).as_posix(): _file(path, hall.settings) for path in served}
@@ -108,6 +112,14 @@ class Routes(Resource):
                 return {"DELETE": partial(users.delete, email=email)}
             case ["games", name]:
                 return {"GET": partial(self._game, name=name)}
+            case ["tournaments", name]:
+                return {"GET": partial(self._tournaments.document, name=name)}
+            case ["tournaments", name, "standings.csv"]:
+                return {"GET": partial(self._tournaments.crosstable, name=name)}
+            case ["tournaments", name, "games.sgf"]:
+                return {"GET": partial(self._tournaments.games, name=name)}
+            case ["page", "boards"]:
+                return {"GET": self._tournaments.boards}
             case ["page", "room", room]:
                 return {"GET": partial(self._room, room=room)}
             case ["page", "qr"]:
@@ -161,10 +173,7 @@ class Routes(Resource):
             raise Response("Pages from that origin may not do this. The operator can allow it with --origin.", 403)
 
     async def _static(self, request: Request, name: str) -> Response:
-        file = self._files[name]
-        tags = {tag.strip().removeprefix("W/") for tag in header(request, "if-none-match").split(",")}
-        is_cached = bool(tags & {file.headers["ETag"], "*"})  # A proxy that compresses makes a tag weak.
-        return Response(b"", 304, file.content_type, file.headers) if is_cached else file
+        return unless_cached(request, self._files[name])
 
     async def _text_socket(self, request: Request) -> None:
         self._require_websocket(request)
@@ -204,7 +213,7 @@ class Routes(Resource):
         if game is None:
             return Response("No finished game has this id.", 404)
         if form == "sgf":
-            return Response(as_sgf(game), content_type="application/x-go-sgf; charset=utf-8")
+            return Response(as_sgf(game), content_type=SGF)
         if form == "psq":
             round = as_psq(game, argument(request, "round") or "1")
             return Response(round) if round else Response("The game has no such round.", 404)
@@ -236,8 +245,7 @@ class Routes(Resource):
 def _file(path: Path, settings: Settings) -> Response:
     defaults = {"rules": settings.rules, "seconds": {name: settings.terms(Wish(name)).seconds for name in RULE_SETS}}
     content = path.read_bytes().replace(b'data-defaults=""', f'data-defaults="{escape(json.dumps(defaults))}"'.encode())
-    headers = {"ETag": f'"{hashlib.sha256(content).hexdigest()[:16]}"', "Cache-Control": "no-cache"}
-    return Response(content, 200, f"{_CONTENT_TYPES[path.suffix]}; charset=utf-8", headers)
+    return tagged(Response(content, 200, f"{_CONTENT_TYPES[path.suffix]}; charset=utf-8"))
 
 
 def _refusal(refusal: Refused) -> Response:

@@ -13,5 +13,9 @@ def lines(*texts: str) -> str:
     return "\r\n".join(texts) + "\r\n"
 
 
+def table(rows: list[str], if_empty: str) -> str:
+    return lines(*(rows or [f"  {if_empty}"]), "END")
+
+
 def as_minutes(seconds: float) -> str:
     return "{}:{:02}".format(*divmod(whole(seconds), 60))

@@ -47,10 +47,19 @@ HELP = {
     "LEAVE": Topic("LEAVE", "stop waiting or watching", "At the rematch question, it declines and keeps you here."),
     "LIST": Topic("LIST", "show who is playing and who is waiting", "Games in rooms are not listed."),
     "WATCH": Topic(
-        "WATCH name-or-id | room=NAME",
+        "WATCH name-or-id | room=NAME | tournament=NAME",
         "follow a game",
-        "With room=, you wait for that room's next game, and see one after another until you LEAVE.",
+        "With a room or a tournament, you wait for its next game, and see one after another until you LEAVE.",
     ),
+    "TOURNAMENT": Topic(
+        "TOURNAMENT LIST|NEW|START|WITHDRAW|RESULT|END",
+        "find a tournament, or hold one",
+        "Log in and type TOURNAMENT NEW cup, with any terms of JOIN. All play all, unless swiss=5 asks for five Swiss "
+        "stages. Players type JOIN tournament=cup, and then you type TOURNAMENT START cup. The rest runs by itself: "
+        "an absent player gets wait=120 seconds, and stages are pause=15 seconds apart. WITHDRAW cup [player] takes "
+        "someone out, RESULT cup ann bob ann|bob|draw corrects a result, and END cup stops early.",
+    ),
+    "STANDINGS": Topic("STANDINGS name", "show a tournament's table", "A win is 1 point, and a draw half."),
     "RESUME": Topic(
         "RESUME token",
         "get your seat back after a lost connection",

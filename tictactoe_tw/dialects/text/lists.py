@@ -4,7 +4,7 @@ from tictactoe_tw.core import events
 from tictactoe_tw.core.events import MAX_LISTED
 from tictactoe_tw.core.records import PAGE, PastGame, Standing
 from tictactoe_tw.core.text import iso_time
-from tictactoe_tw.dialects.text.fields import lines, whole
+from tictactoe_tw.dialects.text.fields import lines, table, whole
 from tictactoe_tw.dialects.text.terms import further_fields, join_command
 
 
@@ -19,7 +19,7 @@ def listing(event: events.Listing) -> str:
         rows.append(f"MORE open - Only {MAX_LISTED} of those who are waiting are listed.")
     if event.in_rooms:
         rows.append(f"UNLISTED {event.in_rooms} - Games in private rooms, which are not listed: {event.in_rooms}.")
-    return _table(rows, "Nobody is playing or waiting. Type JOIN, or BOT to play the computer.")
+    return table(rows, "Nobody is playing or waiting. Type JOIN, or BOT to play the computer.")
 
 
 def standings(event: events.Standings) -> str:
@@ -29,7 +29,7 @@ def standings(event: events.Standings) -> str:
         school += lines(f"PRIVATE {event.name} - Nobody else can list your games.")
     if event.own and not event.own.hears_chat:
         school += lines(f"QUIET {event.name} - You have turned chat off.")
-    return school + _table(rows, f"{event.name} has no rated game yet.")
+    return school + table(rows, f"{event.name} has no rated game yet.")
 
 
 def leaders(event: events.Leaders) -> str:
@@ -38,7 +38,7 @@ def leaders(event: events.Leaders) -> str:
     if len(event.rows) > PAGE:
         school = f" school={event.school}" if event.school else ""
         rows += _more(f"from={event.start + PAGE}", f"TOP {event.rules}", school)
-    return _table(rows, "Nobody has a rated game here yet." if event.start == 1 else "The list is not that long.")
+    return table(rows, "Nobody has a rated game here yet." if event.start == 1 else "The list is not that long.")
 
 
 def past_games(event: events.PastGames) -> str:
@@ -47,7 +47,7 @@ def past_games(event: events.PastGames) -> str:
     rows = list(map(_past_game, event.rows[:PAGE]))
     if len(event.rows) > PAGE:
         rows += _more(f"before={event.rows[PAGE - 1].id}", f"HISTORY {event.name}")
-    return _table(rows, "No finished game yet.")
+    return table(rows, "No finished game yet.")
 
 
 def _standing(name: str, row: Standing) -> str:
@@ -67,7 +67,3 @@ def _more(option: str, command: str, tail: str = "") -> list[str]:
 
 def _with_school(line: str, school: str) -> str:
     return f"{line} - {school}" if school else line
-
-
-def _table(rows: list[str], if_empty: str) -> str:
-    return lines(*(rows or [f"  {if_empty}"]), "END")

@@ -14,6 +14,7 @@ from tictactoe_tw.core.names import valid_room
 from tictactoe_tw.core.records import Key, Password
 from tictactoe_tw.core.settings import BOT_LEVELS
 from tictactoe_tw.core.text import printable, valid_chat
+from tictactoe_tw.dialects.text import tournaments
 from tictactoe_tw.dialects.text.help import HELP
 from tictactoe_tw.dialects.text.terms import ANSWERS, GAME_KEYS, read_number, read_options, read_rules, read_wish
 from tictactoe_tw.game import actions
@@ -125,6 +126,11 @@ def _again(rest: str) -> Command:
 
 
 def _join(verb: str, rest: str) -> Command:
+    tournament, others = _take_option("tournament", rest)
+    if tournament and verb == "JOIN":
+        if others:
+            raise Refused("syntax", "A tournament has its own terms. Type only JOIN tournament=NAME.")
+        return commands.EnterTournament(tournament)
     known = (*GAME_KEYS, *(["level"] if verb == "BOT" else ["rated", "room"]))
     said = read_options(rest, known, dict.fromkeys(BOT_LEVELS, "level"))
     if said is None or (level := said.get("level", "medium").lower()) not in BOT_LEVELS:
@@ -145,6 +151,9 @@ def _draw(rest: str) -> Command:
 
 
 def _watch(rest: str) -> Command:
+    tournament, others = _take_option("tournament", rest)
+    if tournament and not others:
+        return commands.FollowTournament(tournament)
     room, others = _take_option("room", rest)
     return commands.Follow(valid_room(room)) if room and not others else _one_word("WATCH", commands.Watch, rest)
 
@@ -248,6 +257,8 @@ _PARSERS: dict[str, Callable[[str], Parsed]] = {
     "SAY": _say,
     "LIST": partial(_bare, "LIST", commands.ListGames()),
     "WATCH": _watch,
+    "TOURNAMENT": tournaments.parse,
+    "STANDINGS": partial(_one_word, "STANDINGS", commands.ShowStandings),
     "REGISTER": _register,
     "LOGIN": _login,
     "SESSION": partial(_bare, "SESSION", commands.AskForKey()),

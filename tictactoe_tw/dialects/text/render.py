@@ -6,7 +6,7 @@ from typing import assert_never
 
 from tictactoe_tw.core import events
 from tictactoe_tw.core.events import Event, Occasion
-from tictactoe_tw.dialects.text import lists, wording
+from tictactoe_tw.dialects.text import lists, tournaments, wording
 from tictactoe_tw.dialects.text.drawing import draw
 from tictactoe_tw.dialects.text.fields import as_minutes, lines, whole
 from tictactoe_tw.dialects.text.help import help_lines
@@ -250,6 +250,8 @@ def _other_text(event: events.Answer | events.LobbyEvent) -> str:
             return lists.leaders(event)
         case events.PastGames():
             return lists.past_games(event)
+        case _ if isinstance(event, events.TournamentEvent):
+            return tournaments.render(event)
         case events.Help(verb):
             return lines(*help_lines(verb), "END")
         case events.Setting() | events.AskPassword():

@@ -69,6 +69,13 @@ def read_number(key: str, value: str, most: int) -> int:
     return int(value)
 
 
+def read_seconds(key: str, value: str, most: int) -> float:
+    value = value.replace(",", ".")
+    if not (re.fullmatch(_DECIMAL, value) and float(value) <= most):
+        raise Refused("syntax", f"Give {key}= a number of seconds from 0 to {most}.")
+    return float(value)
+
+
 def _clock(text: str) -> tuple[float, float]:
     clock = _CLOCK.fullmatch(text.replace(",", "."))
     seconds, increment = (round(float(clock[1]) * 60, 3), float(clock[2] or 0)) if clock else (0, 0)
@@ -79,7 +86,10 @@ def _clock(text: str) -> tuple[float, float]:
 
 def further_fields(terms: Terms) -> str:
     """What follows the fixed fields of a line, each with its space."""
-    return (f" clock={terms.clock}" if terms.clock else "") + (f" opening={terms.opening}" if terms.opening else "")
+    if terms.increment is None and not (terms.opening or terms.tournament):
+        return ""
+    further = {"clock": terms.clock, "opening": terms.opening, "tournament": terms.tournament}
+    return "".join(f" {key}={value}" for key, value in further.items() if value)
 
 
 def join_command(wish: Wish) -> str:

@@ -92,6 +92,8 @@ def done(event: Done) -> str:
             return "You are a guest again."
         case "set":
             return "Saved."
+        case "tournament":
+            return "Done. HELP TOURNAMENT says what comes next."
         case "unregister":
             return "Your account is deleted. You are a guest again."
         case _:

@@ -1,0 +1,95 @@
+"""Tournaments in the text protocol: their commands, and what a player is told."""
+
+from typing import assert_never
+
+from tictactoe_tw.core import commands, events
+from tictactoe_tw.core.events import MAX_LISTED
+from tictactoe_tw.core.names import name_key, valid_room
+from tictactoe_tw.dialects.text.fields import lines, table
+from tictactoe_tw.dialects.text.terms import GAME_KEYS, read_number, read_options, read_seconds, read_wish
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.tournament.standings import Row, written
+from tictactoe_tw.tournament.tournament import MAX_SECONDS, MAX_STAGES, PAUSE, WAIT
+
+_USAGES = {
+    "NEW": "name [swiss=N] [wait=S] [pause=S] [terms]",
+    "START": "name",
+    "END": "name",
+    "WITHDRAW": "name [player]",
+    "RESULT": "name ann bob ann|bob|draw",
+    "LIST": "",
+}
+
+
+def parse(rest: str) -> commands.TournamentCommand:
+    verb, *words = rest.split() or ["LIST"]
+    match verb.upper(), words:
+        case "NEW", [name, *options]:
+            return _new(valid_room(name), " ".join(options))
+        case "START", [name]:
+            return commands.StartTournament(name)
+        case "END", [name]:
+            return commands.EndTournament(name)
+        case "WITHDRAW", [name, *player] if len(player) < 2:
+            return commands.Withdraw(name, player[0] if player else None)
+        case "RESULT", [name, one, other, winner]:
+            # Later keys prevail, so a and b mean the first and the second only if they are neither's name.
+            outcomes = {"a": 0, "b": 1, "draw": None, name_key(one): 0, name_key(other): 1}
+            if name_key(winner) in outcomes:
+                return commands.CorrectResult(name, (one, other), outcomes[name_key(winner)])
+        case "LIST", []:
+            return commands.ListTournaments()
+    raise _usage(verb.upper())
+
+
+def _usage(verb: str) -> Refused:
+    usage = f"{verb} {_USAGES[verb]}".strip() if verb in _USAGES else "|".join(_USAGES)
+    return Refused("syntax", f"Type TOURNAMENT {usage}")
+
+
+def _new(name: str, options: str) -> commands.NewTournament:
+    said = read_options(options, (*GAME_KEYS, "rated", "swiss", "wait", "pause"), {"swiss": "swiss"})
+    if said is None:
+        raise _usage("NEW")
+    swiss = read_number("swiss", said["swiss"], MAX_STAGES) if "swiss" in said else None
+    wait = read_seconds("wait", said["wait"], MAX_SECONDS) if "wait" in said else WAIT
+    pause = read_seconds("pause", said["pause"], MAX_SECONDS) if "pause" in said else PAUSE
+    return commands.NewTournament(name, read_wish(said), swiss, wait, pause)
+
+
+def render(event: events.TournamentEvent) -> str:
+    match event:
+        case events.Entered(name, has_just_come=True):
+            return lines(
+                f"ENTERED {name} - You are in. Stay here: your games begin by themselves.",
+                f"  STANDINGS {name} shows the table.",
+                f"  WATCH tournament={name} shows the games.",
+            )
+        case events.Entered(name):
+            return lines(f"ENTERED {name} - Stay here for the next stage.")
+        case events.Paired(name, stage, stages, opponent=None):
+            return lines(f"SITOUT {name} {stage} {stages} - You sit out stage {stage} of {stages}.")
+        case events.Paired(name, stage, stages, opponent, wait):
+            absent = [] if wait is None else [f"  {opponent} is not here, and has {wait:g} seconds to come."]
+            return lines(f"PAIRING {name} {stage} {stages} {opponent} - Stage {stage} of {stages}.", *absent)
+        case events.Walkover():
+            return lines("WIN absent - Your opponent did not come. You win!")
+        case events.Withdrawn(name):
+            return lines(f"WITHDRAWN {name} - You are no longer in that tournament.")
+        case events.Placed(name, row):
+            points = written(row.points)
+            return lines(f"FINAL {name} {row.place} {points} - It is over. Your place: {row.place}. Points: {points}.")
+        case events.Tournaments(rows):
+            listed = [f"EVENT {row.name} {row.state} {row.players}" for row in rows[:MAX_LISTED]]
+            more = [f"MORE events - Only {MAX_LISTED} are listed. STANDINGS name finds any."] * (len(rows) > MAX_LISTED)
+            return table(listed + more, "There is no tournament. Type TOURNAMENT NEW name to make one.")
+        case events.Places(places):
+            heading = ["  place, player, points, tie-break, wins, draws, losses"] * bool(places)
+            return table(heading + list(map(_place, places)), "Nobody has entered yet.")
+        case _:
+            assert_never(event)
+
+
+def _place(row: Row) -> str:
+    merit = f"{written(row.points)} {written(row.tiebreak)}"
+    return f"PLACE {row.place} {row.name} {merit} {row.wins} {row.draws} {row.losses}"

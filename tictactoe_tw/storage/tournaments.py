@@ -1,0 +1,176 @@
+"""Queries about tournaments. One is read and changed as a whole, so that its rules are all in ``tournament/``."""
+
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.exc import IntegrityError
+
+from tictactoe_tw.core.names import DELETED, name_key
+from tictactoe_tw.core.records import Profile, Revision
+from tictactoe_tw.game.outcome import Reason
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.rules import elo
+from tictactoe_tw.storage.accounts import lock_login
+from tictactoe_tw.storage.games import terms_of
+from tictactoe_tw.storage.schema import accounts, encounters, entries, ratings, tournaments
+from tictactoe_tw.tournament.changes import Change, settle
+from tictactoe_tw.tournament.tournament import Encounter, Entry, Plan, Ruling, State, Summary, Tournament
+
+MAX_UNFINISHED = 10
+MAX_A_DAY = 30
+_DAY = 24 * 3600
+
+_REASONS: dict[str | None, Reason | Ruling | None] = {None: None, **{each: each for each in (*Reason, *Ruling)}}
+_is_over = tournaments.c.state == State.OVER.value
+_ID: sa.BindParameter[Any] = sa.bindparam("id")
+_BY_NAME = sa.select(tournaments).where(tournaments.c.name_key == sa.bindparam("key"))
+_RAISE_VERSION = tournaments.update().values(version=tournaments.c.version + 1)
+_VERSIONS = sa.select(*tournaments.c["id", "name", "version"]).where(
+    (tournaments.c.state == State.RUNNING.value) | tournaments.c.id.in_(sa.bindparam("ids", expanding=True))
+)
+_rating_now = (ratings.c.account == entries.c.account) & (ratings.c.rules == sa.bindparam("rules"))
+_ENTRIES = (
+    sa.select(accounts.c.name, *entries.c["account", "rating", "is_withdrawn", "node", "is_stranded"], ratings.c.rating)
+    .select_from(entries.outerjoin(accounts).outerjoin(ratings, _rating_now))
+    .where(entries.c.tournament == _ID)
+    .order_by(entries.c.player)
+)
+_ENCOUNTER_COLUMNS = "stage", "board", "first_player", "second_player", "game", "winner", "reason"
+_ENCOUNTERS = (
+    sa.select(*encounters.c[_ENCOUNTER_COLUMNS])
+    .where(encounters.c.tournament == _ID)
+    .order_by(encounters.c.stage, encounters.c.board)
+)
+
+
+def create(db: sa.Connection, now: float, login: Profile, name: str, plan: Plan) -> None:
+    lock_login(db, login)
+    own = sa.select(sa.func.count()).where(tournaments.c.organiser == login.account)
+    if (db.scalar(own.where(~_is_over)) or 0) >= MAX_UNFINISHED:
+        raise Refused("slow-down", f"You have {MAX_UNFINISHED} tournaments that are not over. End one first.")
+    if (db.scalar(own.where(tournaments.c.created_at > now - _DAY)) or 0) >= MAX_A_DAY:
+        raise Refused("slow-down", f"You have made {MAX_A_DAY} tournaments in a day. Try again tomorrow.")
+    terms = plan.terms
+    row = tournaments.insert().values(
+        name=name,
+        name_key=name_key(name),
+        organiser=login.account,
+        created_at=now,
+        version=0,
+        state=State.OPEN.value,
+        stage=0,
+        swiss=plan.swiss,
+        wait=plan.wait,
+        pause=plan.pause,
+        rules=terms.rules,
+        rounds=terms.rounds,
+        seconds=terms.seconds,
+        rated=terms.rated,
+        increment=terms.increment,
+        opening=terms.opening and terms.opening.value,
+    )
+    try:
+        db.execute(row)
+    except IntegrityError:
+        raise Refused("taken", "A tournament has that name already. Choose another.") from None
+
+
+def find(db: sa.Connection, name: str, known: Tournament | None = None) -> Tournament | None:
+    """The version is read first, so a change that is committed in mid-read is read again next time."""
+    row = None if "\0" in name else db.execute(_BY_NAME, {"key": name_key(name)}).first()
+    if row is None:
+        return None
+    return known if known and (known.id, known.version) == (row.id, row.version) else _load(db, row)
+
+
+def change(db: sa.Connection, id: int, changes: list[Change]) -> Revision | None:
+    row = db.execute(_RAISE_VERSION.where(tournaments.c.id == id).returning(tournaments)).first()
+    if row is None:
+        return None
+    old = _load(db, row)
+    new, refusals = settle(old), list[Refused | None]()
+    for each in changes:
+        try:
+            new = settle(each(new))
+            refusals.append(None)
+        except Refused as refusal:
+            refusals.append(refusal.with_traceback(None))
+    _save(db, old, new)
+    return Revision(new, refusals)
+
+
+def versions(db: sa.Connection, ids: list[int]) -> dict[int, tuple[str, int]]:
+    return {row.id: (row.name, row.version) for row in db.execute(_VERSIONS, {"ids": ids})}
+
+
+def summaries(db: sa.Connection, limit: int | None) -> list[Summary]:
+    own = (entries.c.tournament == tournaments.c.id) & (~entries.c.is_withdrawn | _has_an_encounter())
+    query = sa.select(tournaments.c.name, sa.select(sa.func.count()).where(own).scalar_subquery().label("players"))
+    found: list[Summary] = []
+    for state in State.RUNNING, State.OPEN, State.OVER:
+        newest = query.where(tournaments.c.state == state.value).order_by(tournaments.c.id.desc())
+        found += [
+            Summary(row.name, state, row.players) for row in db.execute(newest.limit(limit and limit - len(found)))
+        ]
+    return found
+
+
+def delete(db: sa.Connection, id: int) -> None:
+    """Its games stay."""
+    db.execute(_RAISE_VERSION.where(tournaments.c.id == id))
+    db.execute(encounters.delete().where(encounters.c.tournament == id))
+    db.execute(entries.delete().where(entries.c.tournament == id))
+    db.execute(tournaments.delete().where(tournaments.c.id == id))
+
+
+def strand_players(db: sa.Connection, is_lost: sa.ColumnElement[bool]) -> None:
+    """Those who were present on a node that has stopped."""
+    is_lost = entries.c.node.is_not(None) & is_lost
+    db.execute(_RAISE_VERSION.where(tournaments.c.id.in_(sa.select(entries.c.tournament).where(is_lost))))
+    db.execute(entries.update().where(is_lost).values(node=None, is_stranded=True))
+
+
+def _has_an_encounter() -> sa.ColumnElement[bool]:
+    is_theirs = entries.c.player.in_([encounters.c.first_player, encounters.c.second_player])
+    return sa.exists().where(encounters.c.tournament == entries.c.tournament, is_theirs).correlate(entries)
+
+
+def _load(db: sa.Connection, row: sa.Row[Any]) -> Tournament:
+    """Encounters before entries, so that each names a player who has been read."""
+    state, key = State(row.state), {"id": row.id}
+    paired = tuple(Encounter._make((*each[:-1], _REASONS[each[-1]])) for each in db.execute(_ENCOUNTERS, key).all())
+    entered = tuple(
+        Entry(name or DELETED, account, (rating_now or elo.START) if state is State.OPEN else rating, *rest)
+        for name, account, rating, *rest, rating_now in db.execute(_ENTRIES, key | {"rules": row.rules}).all()
+    )
+    organiser = db.scalar(sa.select(accounts.c.name).where(accounts.c.id == row.organiser)) or DELETED
+    plan = Plan(replace(terms_of(row, row.rated), tournament=row.name), row.swiss, row.wait, row.pause)
+    return Tournament(row.id, row.name, row.organiser, organiser, plan, state, row.stage, entered, paired, row.version)
+
+
+def _save(db: sa.Connection, old: Tournament, new: Tournament) -> None:
+    id = old.id
+    if (old.state, old.stage) != (new.state, new.stage):
+        db.execute(tournaments.update().where(tournaments.c.id == id).values(state=new.state.value, stage=new.stage))
+    fixes_ratings = old.state is State.OPEN and new.state is not State.OPEN
+    for player, (before, entry) in enumerate(zip_longest(old.entries, new.entries)):
+        if before != entry or fixes_ratings:
+            values = entry._asdict()
+            del values["name"]
+            if before is None:
+                db.execute(entries.insert(), values | {"tournament": id, "player": player})
+            else:
+                db.execute(entries.update().where(entries.c.tournament == id, entries.c.player == player), values)
+    for earlier, each in zip(old.encounters, new.encounters, strict=False):
+        if earlier != each:
+            this = encounters.c.tournament == id, encounters.c.stage == each.stage, encounters.c.board == each.board
+            db.execute(encounters.update().where(*this), _encounter_row(id, each))
+    if added := new.encounters[len(old.encounters) :]:
+        db.execute(encounters.insert(), [_encounter_row(id, each) for each in added])
+
+
+def _encounter_row(id: int, encounter: Encounter) -> dict[str, object]:
+    values = (*encounter[:-1], encounter.reason and encounter.reason.value)
+    return dict(zip(_ENCOUNTER_COLUMNS, values, strict=True), tournament=id)

@@ -1,0 +1,43 @@
+"""The Dutch system, by py4swiss. Only the pairing process imports this: cards in, pairs out, as JSON."""
+
+import json
+import os
+import sys
+
+from py4swiss.engines.common import PairingError
+from py4swiss.engines.dutch import Engine
+from py4swiss.trf import ParsedTrf
+from py4swiss.trf.codes import PlayerCode
+from py4swiss.trf.results import ColorToken, ResultToken, RoundResult
+from py4swiss.trf.sections import PlayerSection, XSection
+
+from tictactoe_tw.tournament.berger import Pairs
+
+_NEVER_THE_LAST = 99
+"""In what it takes for the last stage, the system lets a leader begin three games in a row."""
+
+Card = tuple[int, bool, list[tuple[int, str, str]]]
+"""A ``swiss.Card``, whose module would make this process load Twisted."""
+
+
+def pair(cards: list[Card]) -> Pairs:
+    withdrawn = {seed for seed, (_, is_withdrawn, _) in enumerate(cards, 1) if is_withdrawn}
+    options, sections = XSection(number_of_rounds=_NEVER_THE_LAST, zeroed_ids=withdrawn), []
+    for seed, (_, _, stages) in enumerate(cards, 1):
+        results = [RoundResult(id=id, color=ColorToken(side), result=ResultToken(got)) for id, side, got in stages]
+        points = sum(map(options.scoring_point_system.get_points_times_ten, results))
+        code = PlayerCode("001")
+        sections.append(
+            PlayerSection(code=code, starting_number=seed, points_times_ten=points, rank=seed, results=results)
+        )
+    try:
+        found = Engine.generate_pairings(ParsedTrf(player_sections=sections, x_section=options))
+    except PairingError:
+        return []
+    return [(cards[each.white - 1][0], cards[each.black - 1][0] if each.black else None) for each in found]
+
+
+if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(10)
+    json.dump(pair(json.load(sys.stdin)), sys.stdout)

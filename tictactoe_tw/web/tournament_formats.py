@@ -1,0 +1,98 @@
+"""A tournament as JSON, as a crosstable in CSV, and as SGF."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from tictactoe_tw.core.records import GameSoFar, Records
+from tictactoe_tw.game.transcript import read_rounds
+from tictactoe_tw.tournament.standings import standings, written
+from tictactoe_tw.tournament.tournament import Encounter, Tournament
+from tictactoe_tw.web.game_formats import as_sgf
+
+_ROUNDS_AT_ONCE = 50
+
+
+def as_document(tournament: Tournament) -> dict[str, object]:
+    plan, terms, entries = tournament.plan, tournament.plan.terms, tournament.entries
+    by_stage = groupby(tournament.encounters, lambda encounter: encounter.stage)
+    return {
+        "name": tournament.name,
+        "state": tournament.state,
+        "organiser": tournament.organiser_name,
+        "swiss": plan.swiss,
+        "wait": plan.wait,
+        "pause": plan.pause,
+        "stage": tournament.stage,
+        "rules": terms.rules,
+        "rounds": terms.rounds,
+        "seconds": terms.seconds,
+        "rated": terms.rated,
+        "clock": terms.clock,
+        "opening": terms.opening,
+        "standings": [
+            row._asdict() | {"present": bool(entries[row.player].node), "withdrawn": entries[row.player].is_withdrawn}
+            for row in standings(tournament)
+        ],
+        "stages": [[_encounter(tournament, each) for each in stage] for _, stage in by_stage],
+    }
+
+
+def _encounter(tournament: Tournament, encounter: Encounter) -> dict[str, object]:
+    names = [tournament.entries[player].name for player in encounter.players]
+    return {
+        "first": names[0],
+        "second": None if encounter.second is None else names[1],
+        "winner": None if encounter.winner is None else names[encounter.winner],
+        "reason": encounter.reason,
+        "game": encounter.game,
+        "players": encounter.players,
+        "scores": list(map(encounter.score_of, encounter.players)),
+    }
+
+
+def as_board(game: GameSoFar) -> dict[str, object]:
+    """The last round so far, for a screen that shows many games."""
+    terms = game.terms
+    *_, round = read_rounds(game.moves, terms.rules, terms.rounds, game.opener)
+    return {
+        "id": game.id,
+        "x": game.names[round.x_seat],
+        "o": game.names[1 - round.x_seat],
+        "moves": round.points,
+        "line": round.board.winning_line,
+        "winner": game.outcome and game.outcome.winner_among(*game.names),
+    }
+
+
+def crosstable(tournament: Tournament) -> Iterator[list[object]]:
+    """The headings first. An all-play-all has a column for each opponent, and a Swiss two for each stage."""
+    rows, names = standings(tournament), [entry.name for entry in tournament.entries]
+    stages = range(1, tournament.stage + 1)
+    if tournament.plan.swiss:
+        further = [heading for stage in stages for heading in (f"opponent {stage}", f"result {stage}")]
+    else:
+        further = [row.name for row in rows]
+    yield ["place", "name", "points", "tiebreak", "wins", "draws", "losses", *further]
+    for row in rows:
+        schedule, cells = tournament.schedules[row.player], list[object]()
+        if tournament.plan.swiss:
+            for met in map(schedule.get, stages):
+                opponent = met and met.opponent_of(row.player)
+                cells += (
+                    [None, met and 1]
+                    if met is None or opponent is None
+                    else [names[opponent], met.score_of(row.player)]
+                )
+        else:
+            scores = {met.opponent_of(row.player): met.score_of(row.player) for met in schedule.values()}
+            cells += [scores.get(other.player) for other in rows]
+        yield [row.place, row.name, written(row.points), written(row.tiebreak), row.wins, row.draws, row.losses, *cells]
+
+
+async def all_games(tournament: Tournament, records: Records) -> str:
+    """A few at a time, so that the reactor has its turns in between."""
+    ids, trees = [each.game for each in tournament.encounters if each.game], []
+    step = max(_ROUNDS_AT_ONCE // tournament.plan.terms.rounds, 1)
+    for start in range(0, len(ids), step):
+        trees += [as_sgf(game, tournament.name) for game in await records.finished_games(ids[start : start + step])]
+    return "".join(trees)
