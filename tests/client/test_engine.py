@@ -8,8 +8,9 @@ import pytest
 
 from tests.client.test_play import server as server
 from tests.support.real import PATIENCE, TICTACTOE, eventually, need
-from tictactoe_tw.client import ClientError, engine
-from tictactoe_tw.client.thinking import Side, Turn
+from tictactoe_tw.client import ClientError
+from tictactoe_tw.client.minds import engine
+from tictactoe_tw.client.minds.thinking import Side, Turn
 from tictactoe_tw.rules import Board
 
 ENGINE = """#!{python} -u
@@ -71,7 +72,7 @@ def run(argv):
     return subprocess.run(argv, capture_output=True, text=True, timeout=PATIENCE)
 
 
-@pytest.mark.parametrize(("restart", "starts"), [('print("OK")', 1), ('print("UNKNOWN")', 2)])
+@pytest.mark.parametrize(("restart", "starts"), [('print("OK")', 1), ('print("UNKNOWN")', 3)])
 def test_an_engine_plays_both_colours(make_engine, server, tmp_path, restart, starts):
     result = run(command(make_engine(restart=restart), server, "--games", "2", "--rules", "omok", "--time", "11"))
     assert result.returncode == 0 and result.stdout.count("Against bot-easy") == 2
@@ -87,7 +88,18 @@ def test_points_are_column_then_row_and_a_new_position_is_given_in_turns(make_en
         assert example.choose(Turn(board, 10)) == (1, 2)
         assert example.choose(Turn(board.play(1, 2).play(1, 3), 10)) == (1, 4)
     heard = [line for line in (tmp_path / "heard").read_text().splitlines() if "time" not in line]
-    assert heard == ["START 15", "INFO rule 4", "BOARD", "5,4,2", "0,0,1", "2,1,2", "DONE", "TURN 2,0", "END"]
+    assert heard == [
+        "START 15",
+        "INFO rule 4",
+        "INFO max_memory 367001600",
+        "BOARD",
+        "5,4,2",
+        "0,0,1",
+        "2,1,2",
+        "DONE",
+        "TURN 2,0",
+        "END",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -108,7 +120,7 @@ def test_a_faulty_engine_is_reported(make_engine, server, habits, cause):
 def test_an_engine_that_never_starts_is_given_up(make_engine, monkeypatch):
     monkeypatch.setattr(engine, "SECONDS_TO_START", 1)
     with pytest.raises(ClientError, match="did not answer"):
-        engine.Engine(make_engine(start="pass"), "standard")
+        engine.Engine(make_engine(start="pass"), "standard").prepare()
 
 
 def test_an_engine_ends_when_the_bot_is_killed(make_engine, server, tmp_path):
@@ -124,7 +136,7 @@ def test_an_engine_ends_when_the_bot_is_killed(make_engine, server, tmp_path):
 @pytest.mark.parametrize(("rules", "cause"), [("standard", "Cannot run"), ("tictactoe", "five in a row")])
 def test_what_cannot_be_an_engine(tmp_path, rules, cause):
     with pytest.raises(ClientError, match=cause):
-        engine.Engine(tmp_path / "absent", rules)
+        engine.Engine(tmp_path / "absent", rules).prepare()
 
 
 @pytest.mark.parametrize(
@@ -151,3 +163,33 @@ def test_an_engine_that_does_not_plays_a_club_game_all_the_same(make_engine, ser
     result = subprocess.run(command, capture_output=True, text=True, timeout=3 * PATIENCE)
     assert (result.returncode, result.stderr, result.stdout.count("Against bot-easy")) == (0, "", 2)
     assert "time" not in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("move", "last_heard"),
+    [
+        ('print(point, end="\\r")', "BEGIN"),
+        (
+            'print("SUGGEST", point); print(input().removeprefix("PLAY ")); print("PLAY", file=open("heard", "a"))',
+            "PLAY",
+        ),
+        ('print("chatter\\n" * 5000, point)', "BEGIN"),
+    ],
+)
+def test_each_way_of_answering(make_engine, tmp_path, move, last_heard):
+    with closing(engine.Engine(make_engine(move=move), "standard")) as example:
+        assert example.choose(Turn(Board("standard"), 10)) == (1, 1)
+    assert (tmp_path / "heard").read_text().splitlines()[-2:] == [last_heard, "END"]
+
+
+def test_a_script_saved_on_windows_runs(make_engine):
+    path = make_engine()
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    with closing(engine.Engine(path, "standard")) as example:
+        assert example.choose(Turn(Board("standard"), 10)) == (1, 1)
+
+
+def test_a_slow_start_is_never_on_the_clock(make_engine, server):
+    path = make_engine(start='time.sleep(1.5); print("OK")', restart='print("UNKNOWN")')
+    result = run(command(path, server, "--time", "1", "--games", "3", "--rules", "omok"))
+    assert (result.returncode, result.stdout.count("Against bot-easy")) == (0, 3) and "time" not in result.stdout

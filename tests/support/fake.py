@@ -139,6 +139,18 @@ class Stage:
         with self.database.transaction(writes=False) as db:
             return [tuple(row) for row in db.exec_driver_sql(sql)]
 
+    def crash(self, downtime=0):
+        """Every node, at once."""
+        if len(self.nodes) == 1:
+            self.restart(downtime)
+        else:
+            for node in self.nodes:
+                node.kill()
+            self.advance(downtime)
+            for index in range(len(self.nodes)):
+                self.replace_node(index)
+            self.advance(8)
+
     def connect(self, host="127.0.0.1"):
         return Terminal(self, TextDialect(RENDERERS, is_telnet=True), host)
 
@@ -214,8 +226,11 @@ class World(Stage):
         self.shared = Shared(self.clock, hall.turn, self.lobby.admit, Gate(*self._limits), logbook)
         for table in self.store.claim_live_tables():
             hall.restore(table)
-        self.lobby.look()
+        self.on_start()
         self.advance(0)
+
+    def on_start(self):
+        self.lobby.look()
 
 
 class Transport(StringTransport):

@@ -61,7 +61,7 @@ class Server:
         ports = ["--port", self.port, "--json", self.json, "--web", self.web]
         self.argv = [str(word) for word in [*launcher, *ports, *arguments]]
         self._log = folder / f"{self.port}.log"
-        self._clients = []
+        self._clients, self._bots = [], []
         self.process = None
 
     @property
@@ -95,6 +95,16 @@ class Server:
         self.kill()
         for client in self._clients:
             client.close()
+        for bot in self._bots:
+            with bot:
+                bot.kill()
+
+    def bot(self, file, name, *flags):
+        """``tictactoe bot`` under a new account, with all its output in ``stdout``."""
+        argv = [TICTACTOE, "bot", file, self.address, "--register", name, *flags]
+        options = {"cwd": self.folder, "env": os.environ | {"TICTACTOE_PASSWORD": PASSWORD}, "text": True}
+        self._bots.append(subprocess.Popen(argv, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options))
+        return self._bots[-1]
 
     def connect(self, port=None):
         """A client that has read nothing yet."""

@@ -24,6 +24,7 @@ def add_shared_flags(parser: ArgumentParser) -> None:
     terms.add_argument("--clock", metavar="M+I", help="minutes for each round, and seconds more for each move")
     terms.add_argument("--opening", choices=["swap2"], help="the opening rule of clubs, for five in a row")
     terms.add_argument("--room", metavar="NAME", help="meet whoever names the same room")
+    terms.add_argument("--tournament", metavar="NAME", help="play in it to the end, on its terms; needs an account")
     terms.add_argument("--unrated", action="store_true", help="leave ratings as they are")
     terms.add_argument(
         "--bot",
@@ -41,9 +42,11 @@ def add_shared_flags(parser: ArgumentParser) -> None:
 
 
 def joining(flags: Namespace) -> str:
-    room = flags.room and decoded("--room", flags.room)
+    places = {name: decoded(f"--{name}", value) for name in ("room", "tournament") if (value := getattr(flags, name))}
+    if flags.tournament and not (flags.login or flags.register):
+        raise ClientError("A tournament needs an account. Add --register NAME, or --login NAME.")
     terms = {name: getattr(flags, name) for name in ("rounds", "time", "clock", "opening")}
-    return join_command(flags.rules, not flags.unrated, flags.bot, **terms, room=room)
+    return join_command(flags.rules, not flags.unrated, flags.bot, **terms, **places)
 
 
 def tls_context(flags: Namespace) -> ssl.SSLContext | None:

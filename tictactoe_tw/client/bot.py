@@ -1,6 +1,7 @@
 """Plays game after game with the moves that a function chooses."""
 
 import ssl
+import sys
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
@@ -8,9 +9,10 @@ from dataclasses import dataclass
 from time import monotonic
 
 from tictactoe_tw.client.connection import DEFAULT_ADDRESS
+from tictactoe_tw.client.errors import Fault
+from tictactoe_tw.client.minds.thinking import Function, Mind, Side, Thinking, Turn
 from tictactoe_tw.client.protocol import RESULTS, Line, game_clock, join_command
 from tictactoe_tw.client.session import Session, Status
-from tictactoe_tw.client.thinking import Chooser, Thinking, Turn
 from tictactoe_tw.rules import Board
 
 
@@ -37,6 +39,7 @@ def run_bot(
     clock: str | None = None,
     opening: str | None = None,
     room: str | None = None,
+    tournament: str | None = None,
     rated: bool = True,
     bot: str | None = None,
     login: tuple[str, str] | None = None,
@@ -46,21 +49,26 @@ def run_bot(
 
     ``clock`` is like ``"10+5"``, ``bot`` is a level of the server's own bot to play against, and ``login`` is a name
     and a password. Blocks until the games are over, and raises :class:`ClientError` if they cannot be.
+
+    With ``tournament`` it plays until that is over, and a fault of ``choose_move`` is printed and costs only its game.
     """
-    joining = join_command(rules, rated, bot, rounds=rounds, time=time, clock=clock, opening=opening, room=room)
-    player = Bot(lambda turn: choose_move(turn.board))
+    terms = {"rounds": rounds, "time": time, "clock": clock, "opening": opening}
+    joining = join_command(rules, rated, bot, **terms, room=room, tournament=tournament)
+    player = Bot(Function(choose_move))
     with closing(Session(address, tls, player.hear)) as session:
         if login:
             session.log_in(*login)
-        player.play(session, joining, games)
+        player.play(session, joining, None if tournament else games)
     return player.tally
 
 
 class Bot:
     """Acts on the session's status and never on a single line, so a line that is repeated does no harm."""
 
-    def __init__(self, choose: Chooser, report: Callable[[str], None] = lambda _: None) -> None:
-        self._choose, self._report = choose, report
+    def __init__(self, mind: Mind, report: Callable[[str], None] = lambda _: None) -> None:
+        self._mind, self._report = mind, report
+        self._is_prepared = True
+        self._has_finished_tournament = False
         self._results: Counter[str] = Counter()
         self._board = Board()
         self._rules = self._opponent = ""
@@ -71,25 +79,46 @@ class Bot:
     def tally(self) -> Tally:
         return Tally(self._results["WIN"], self._results["LOSE"], self._results["DRAW"])
 
-    def play(self, session: Session, joining: str, games: int) -> None:
+    def play(self, session: Session, joining: str, games: int | None) -> None:
+        """With ``games`` None, to the end of the tournament that ``joining`` enters."""
         session.require("SET board line")
         session.require("SET stay on")
         if session.status is not Status.LOBBY:  # Logging in brought a game back, with the board drawn.
             session.ask("BOARD")
-        while self._results.total() < games:
-            if session.status is Status.LOBBY:
-                session.require(joining)
-            elif session.status is Status.MY_TURN and session.deadline:
-                self._move(session, session.deadline)
-            elif session.status is not Status.ASKED_AGAIN or session.ask("AGAIN y"):
-                session.listen(1)
+        while not self._has_finished_tournament if games is None else self._results.total() < games:
+            try:
+                self._act(session, joining)
+            except Fault as fault:
+                if games is not None:
+                    raise
+                print(fault, file=sys.stderr, flush=True)
+                if session.status is Status.MY_TURN:
+                    session.ask("RESIGN")
+
+    def _act(self, session: Session, joining: str) -> None:
+        if not self._is_prepared and session.status in (Status.LOBBY, Status.ENTERED, Status.ASKED_AGAIN):
+            self._is_prepared = True
+            self._mind.prepare()
+        elif session.status is Status.LOBBY:
+            session.require(joining)
+        elif session.status is Status.MY_TURN and session.deadline:
+            self._move(session, session.deadline)
+        elif session.status is not Status.ASKED_AGAIN or session.ask("AGAIN y"):
+            session.listen(1)
 
     def hear(self, line: Line) -> None:
         match line.keyword, *line.fields:
             case "GAME", _, rules, *_:
                 self._rules, self._clock = rules, game_clock(line)
+            case "PAIRING", _, _, _, opponent, *_:
+                self._opponent = opponent
             case "START", _, opponent, *_:
-                self._opponent, self._opening = opponent, None
+                self._opponent, self._opening, self._is_prepared = opponent, None, False
+            case (("FINAL" | "WITHDRAWN"), *_):
+                self._has_finished_tournament = True
+                self._report(line.prose)
+            case "ENTERED", name, *_ if not self._opponent:
+                self._report(f"Entered in {name}. Waiting for a game.")
             case "OPENING", step, *_:
                 self._opening = step
             case "MARK", *_:
@@ -102,20 +131,21 @@ class Bot:
                 if keyword != "VOID":
                     self._results[keyword] += 1
                 self._report(f"Against {self._opponent}: {line.prose}")
-            case (("WAIT" | "BUSY" | "RATING" | "AWAY" | "PAUSED" | "OFFLINE" | "NOTICE"), *_):
+            case (("WAIT" | "BUSY" | "SITOUT" | "RATING" | "AWAY" | "PAUSED" | "OFFLINE" | "NOTICE"), *_):
                 self._report(line.prose)
 
     def _move(self, session: Session, deadline: float) -> None:
         board = self._board
-        thinking = Thinking(self._choose, Turn(board, deadline - monotonic(), self._clock, self._opening))
+        thinking = Thinking(self._mind, Turn(board, deadline - monotonic(), self._clock, self._opening))
         thinking.start()
         try:
             thinking.join(0.1)
             while thinking.is_alive() and monotonic() < deadline:
                 session.listen(0.001)
                 thinking.join(0.05)
-            command = thinking.command()
+            answer = thinking.answer()
         finally:
             thinking.stop()
+        command = f"CHOOSE {answer}" if isinstance(answer, Side) else "MOVE {} {}".format(*answer)
         if session.status is Status.MY_TURN and self._board == board and session.ask(command):
             session.listen(1)  # The game was paused or ended meanwhile.

@@ -1,5 +1,6 @@
 """``tictactoe bot``: seats a Python file or a Gomocup engine, and prints how it did."""
 
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, closing
@@ -8,12 +9,11 @@ from pathlib import Path
 
 from tictactoe_tw.client.arguments import ADDRESS_HELP, add_shared_flags, joining, log_in, tls_context
 from tictactoe_tw.client.bot import Bot
-from tictactoe_tw.client.bot_file import load_bot
 from tictactoe_tw.client.connection import DEFAULT_ADDRESS
-from tictactoe_tw.client.engine import Engine
 from tictactoe_tw.client.errors import ClientError
+from tictactoe_tw.client.minds.engine import Engine
+from tictactoe_tw.client.minds.program import Program
 from tictactoe_tw.client.session import Session
-from tictactoe_tw.client.thinking import Chooser
 
 
 def main(argv: list[str]) -> int:
@@ -43,23 +43,24 @@ def _parse(argv: list[str]) -> Namespace:
     if flags.games < 1:
         parser.error("--games takes a number from 1 up")
     if flags.engine:
-        flags.address, flags.rules = flags.file, flags.rules or "standard"
+        flags.address, flags.rules = flags.file, None if flags.tournament else flags.rules or "standard"
+    # A host in Paraguay ends the same way, but has a second dot.
+    if re.fullmatch(r"(?i)(.*[/\\].*|[^.]*)\.py", flags.address or ""):
+        first = flags.engine or flags.file
+        parser.error(f"this seats one bot on a server. To let two play: tictactoe match {first} {flags.address}")
     return flags
 
 
 def _play(flags: Namespace) -> None:
     join, tls = joining(flags), tls_context(flags)
     with ExitStack() as stack:
-        # Before connecting, so that a bot that cannot even start costs no game.
-        choose: Chooser
-        if flags.engine:
-            choose = stack.enter_context(closing(Engine(Path(flags.engine), flags.rules))).choose
-        else:
-            choose = load_bot(Path(flags.file))
-        bot = Bot(choose, report=partial(print, flush=True))
+        mind = Engine(Path(flags.engine), flags.rules or "standard") if flags.engine else Program(Path(flags.file))
+        stack.callback(mind.close)
+        mind.prepare()  # Before connecting, so that a bot that cannot even start costs no game.
+        bot = Bot(mind, report=partial(print, flush=True))
         session = stack.enter_context(closing(Session(flags.address or DEFAULT_ADDRESS, tls, bot.hear)))
         log_in(session, flags)
         try:
-            bot.play(session, join, flags.games)
+            bot.play(session, join, None if flags.tournament else flags.games)
         finally:
             print(bot.tally, flush=True)

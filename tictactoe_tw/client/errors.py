@@ -7,17 +7,28 @@ from pathlib import Path
 from traceback import FrameSummary, StackSummary, extract_tb, format_exception_only
 
 _NOT_THE_AUTHORS = (f"{Path(__file__).parent.parent}{os.sep}", sysconfig.get_path("stdlib"), "<frozen")
+_MOST_FRAMES = 10
+_LONGEST_MESSAGE = 1000
 
 
 class ClientError(Exception):
     """Play cannot go on. The message is for a person, and says why."""
 
 
+class Fault(ClientError):
+    """The bot is to blame."""
+
+
+class TooSlow(Fault):
+    pass
+
+
 def authors_frames(frames: Iterable[FrameSummary]) -> str:
     """A stack without our frames and Python's, which a bot's author cannot change."""
-    kept = [frame for frame in frames if not frame.filename.startswith(_NOT_THE_AUTHORS)]
+    kept = [frame for frame in frames if not frame.filename.startswith(_NOT_THE_AUTHORS)][-_MOST_FRAMES:]
     return "".join(StackSummary.from_list(kept).format())
 
 
 def authors_traceback(error: BaseException) -> str:
-    return (authors_frames(extract_tb(error.__traceback__)) + "".join(format_exception_only(error))).rstrip()
+    message = "".join(format_exception_only(error))[:_LONGEST_MESSAGE]
+    return (authors_frames(extract_tb(error.__traceback__)) + message).rstrip()

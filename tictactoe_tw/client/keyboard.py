@@ -10,7 +10,7 @@ from tictactoe_tw.client.session import Session, Status
 from tictactoe_tw.console import Unreadable, narrow
 
 _MOVE_OR_ANSWER = re.compile(r"[(\d]|(move|again|y|yes|n|no)\b", re.IGNORECASE)
-_OPPONENT_IS_NEXT = (Status.THEIR_TURN, Status.PAUSED, Status.ENDED)
+_OPPONENT_IS_NEXT = (Status.THEIR_TURN, Status.PAUSED, Status.ENDED, Status.ENTERED)
 
 
 class Keyboard:

@@ -38,6 +38,10 @@ class Line(NamedTuple):
     def field(self, index: int) -> str:
         return self.fields[index] if index < len(self.fields) else ""
 
+    def option(self, key: str) -> str | None:
+        """The value of a trailing field such as ``clock=5+3``."""
+        return next((field.partition("=")[2] for field in self.fields if field.startswith(f"{key}=")), None)
+
 
 def printable(text: str) -> str:
     """Emoji and some scripts need the joiners."""
@@ -47,15 +51,13 @@ def printable(text: str) -> str:
 
 def game_clock(game: Line) -> tuple[float, float] | None:
     """The starting time and the increment that a ``GAME`` line gives, in seconds."""
-    for field in game.fields:
-        if clock := re.fullmatch(r"clock=([\d.]+)\+([\d.]+)", field):
-            return float(clock[1]) * 60, float(clock[2])
-    return None
+    clock = re.fullmatch(r"([\d.]+)\+([\d.]+)", game.option("clock") or "")
+    return (float(clock[1]) * 60, float(clock[2])) if clock else None
 
 
 def join_command(rules: str | None, rated: bool, bot: str | None, **terms: object) -> str:
-    if bot and terms.get("room"):
-        raise ClientError("The built-in bot does not play in rooms. Ask for one or the other.")
+    if bot and (terms.get("room") or terms.get("tournament")):
+        raise ClientError("The built-in bot does not play in rooms or tournaments. Ask for one or the other.")
     terms["rated"] = None if rated or bot else "no"
     words = [rules, bot, *(f"{key}={value}" for key, value in terms.items() if value is not None)]
     return " ".join(["BOT" if bot else "JOIN", *(_one_word(word) for word in words if word)])

@@ -25,6 +25,7 @@ class Status(Enum):
     OFFLINE = auto()
     LOBBY = auto()
     WAITING = auto()
+    ENTERED = auto()
     WATCHING = auto()
     MY_TURN = auto()
     THEIR_TURN = auto()
@@ -37,6 +38,7 @@ _STATUS_AFTER = {
     "LOBBY": Status.LOBBY,
     "WAIT": Status.WAITING,
     "BUSY": Status.WAITING,
+    "ENTERED": Status.ENTERED,
     "PLAYERS": Status.WATCHING,
     "START": Status.THEIR_TURN,
     "TURN": Status.MY_TURN,
@@ -58,12 +60,15 @@ class Session:
         self.status = Status.LOBBY
         self.deadline: float | None = None
         self.name = ""
+        self.tournament: str | None = None
+        """The one that the player is present in."""
         self._address, self._tls, self._hear = address, tls, hear
         self._settings: dict[str, str] = {}
         self._is_logged_in = False
         self._key: str | None = None
         self._way_back: str | None = None
         self._game_id = self._finished_game_id = ""
+        self._games_tournament: str | None = None
         self._chat: deque[tuple[str, str]] = deque(maxlen=100)
         self._awaits_result = False
         try:
@@ -173,12 +178,15 @@ class Session:
             case "TOKEN", token:
                 self._way_back = f"RESUME {token}"
             case "GAME", game_id:
-                self._game_id = game_id
+                self._game_id, self._games_tournament = game_id, line.option("tournament")
             case "OK", "watch":
                 self.status = Status.WATCHING
             case "LOBBY", _:
-                self._way_back = None
+                self._way_back = self.tournament = None
+            case "ENTERED", name:
+                self._way_back, self.tournament = None, name
             case "START", _:
+                self.tournament = self._games_tournament or self.tournament
                 self._awaits_result = self._game_id != self._finished_game_id
             case "CHAT" | "RECALL", name:
                 if line.keyword == "RECALL" and (name, line.prose) in self._chat:
@@ -236,22 +244,25 @@ class Session:
             self._is_logged_in, self._key = False, None
             self._hear(Line("NOTICE", prose="The server gave no key to log in again with, so you are a guest now."))
         # Logging in gives an account its seat back.
-        if self.status is Status.OFFLINE and self._way_back:
-            self._exchange_when_available(self._way_back)
-        if self.status is Status.OFFLINE:
-            if self._awaits_result:
-                self._take(Line("VOID", ("lost",), "The server no longer has your game."))
+        tournament, way_back = self.tournament, self._way_back
+        if self.status is Status.OFFLINE and way_back and (self._awaits_result or not tournament):
+            self._exchange_when_available(way_back, hidden=("LOBBY",) * bool(tournament))
+        if self.status is Status.OFFLINE and self._awaits_result:
+            self._take(Line("VOID", ("lost",), "The server no longer has your game."))
+        if tournament and self.status in (Status.OFFLINE, Status.ENDED):
+            self._exchange_when_available(f"JOIN tournament={tournament}")
+        if self.status in (Status.OFFLINE, Status.ENDED):
             self._take(Line("LOBBY", prose="You are in the lobby. Type JOIN to play."))
 
-    def _exchange_when_available(self, command: str) -> Line | None:
-        refusal = self._exchange(command, hidden=("ERR",))
+    def _exchange_when_available(self, command: str, hidden: tuple[str, ...] = ()) -> Line | None:
+        refusal = self._exchange(command, hidden=("ERR", *hidden))
         if refusal and refusal.field(0) in ("unavailable", "slow-down"):
             raise ConnectionLost(refusal.prose)
         return refusal
 
     def _reconnect(self) -> None:
         self._connection.close()
-        seconds = RETRY_SECONDS_IN_A_GAME if self._awaits_result else RETRY_SECONDS
+        seconds = RETRY_SECONDS_IN_A_GAME if self._awaits_result or self.tournament else RETRY_SECONDS
         give_up = monotonic() + seconds
         self._hear(Line("OFFLINE", prose=f"The connection is lost. Trying to get it back for {seconds:g} seconds."))
         while True:

@@ -24,6 +24,7 @@ _LABELS = {
     Status.OFFLINE: "Reconnecting",
     Status.LOBBY: "Lobby",
     Status.WAITING: "Waiting",
+    Status.ENTERED: "Tournament",
     Status.WATCHING: "Watching",
     Status.MY_TURN: "Your move",
     Status.THEIR_TURN: "Their move",

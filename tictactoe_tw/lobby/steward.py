@@ -159,7 +159,8 @@ class Steward:
         self._attendees.inform(self.tournament)
         self._open_tables()
         await self._lead_to_seats()
-        self._is_due |= bool(self._changes_due())
+        if self._changes_due():
+            self._is_due = True
 
     def _take(self, found: Tournament | None) -> None:
         if found is None or found.id != self.tournament.id:

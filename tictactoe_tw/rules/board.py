@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from copy import copy
 from typing import Literal
 
 from tictactoe_tw.rules.lines import lines_through, run_at
@@ -91,16 +93,37 @@ class Board:
         free = (cell for cell, mark in enumerate(self.cells) if mark == ".")
         return [self._point(cell) for cell in free if not self._why_forbidden(cell)]
 
+    def threats(self) -> list[Point]:
+        """The points at which the other side would win, if it were its move."""
+        passed = copy(self)
+        passed.turn = "o" if self.turn == "x" else "x"
+        return [point for point in passed.legal_moves() if passed.play(*point).winner]
+
+    def grid(self) -> str:
+        """The board in rows and columns, with their numbers, for printing."""
+        rows = [("", *range(1, self.size + 1)), *((number, *row) for number, row in enumerate(self, 1))]
+        return "\n".join("".join(f"{item:>3}" for item in row) for row in rows)
+
+    def __iter__(self) -> Iterator[str]:
+        """Each row, as a string of marks."""
+        return iter(str(self).split("/"))
+
+    def __contains__(self, mark: str) -> bool:
+        return mark in self.cells
+
     def __getitem__(self, point: Point) -> str:
         """``x``, ``o`` or ``.`` at ``board[row, column]``."""
-        row, column = point
+        try:
+            row, column = point
+        except TypeError:
+            raise TypeError("Write board[row, column], in one pair of brackets. Both count from 1.") from None
         if not (0 < row <= self.size and 0 < column <= self.size):
             raise IndexError(f"Rows and columns run from 1 to {self.size}, so {point} is off the board.")
         return self.cells[(row - 1) * self.size + column - 1]
 
     def __str__(self) -> str:
-        size = self.size
-        return "/".join(self.cells[start : start + size] for start in range(0, size * size, size))
+        size, cells = self.size, self.cells
+        return "/".join([cells[start : start + size] for start in range(0, size * size, size)])
 
     def __repr__(self) -> str:
         return f"Board.parse({str(self)!r}, {self.rules!r})"

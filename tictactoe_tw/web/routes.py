@@ -92,6 +92,8 @@ class Routes(Resource):
         match path:
             case [""]:
                 return {"GET": partial(self._static, name="index.html")}
+            case ["projector"]:
+                return {"GET": partial(self._static, name="projector.html")}
             case ["static", *names] if "/".join(names) in self._files:
                 return {"GET": partial(self._static, name="/".join(names))}
             case ["play"]:

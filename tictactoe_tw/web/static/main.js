@@ -15,6 +15,8 @@ import "./views/notices.js";
 import { isReplayLoaded } from "./views/replay.js";
 import "./views/signals.js";
 import { focusBoard } from "./views/table.js";
+import "./views/tournament.js";
+import "./views/tournaments.js";
 import "./views/waiting.js";
 
 let viewShown = null;
@@ -70,7 +72,7 @@ onLogOut(() => {
   closeDialogs();
   byId("announcer").replaceChildren();
   for (const id of ["chat-form", "room-form", "find-form"]) byId(id).reset();
-  if (currentRoute().name !== "watch") redirect("");
+  if (!["watch", "tournament"].includes(currentRoute().name)) redirect("");
 });
 
 addRoute("play");
@@ -80,4 +82,5 @@ await recallIdentity();
 await recallPlace();
 onChange(showPage);
 startSession();
+addEventListener("hashchange", followAddress);
 followAddress();

@@ -53,5 +53,3 @@ export function followAddress() {
   for (const listener of listeners) listener();
   next.onLeave = visitors.get(next.name)(next);
 }
-
-addEventListener("hashchange", followAddress);

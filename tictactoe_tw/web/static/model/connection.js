@@ -5,7 +5,7 @@
 
 const PATIENCE_MS = 4000;
 const SLOW_PATIENCE_MS = 20000;
-const MAY_BE_SLOW = /^(LOGIN (?!key=)|REGISTER |UNREGISTER |SET password )/;
+const MAY_BE_SLOW = /^(LOGIN (?!key=)|REGISTER |UNREGISTER |SET password |TOURNAMENT START )/;
 const RETRY_MS = [250, 500, 1000, 1500];
 const NO_RETRY_AFTER = ["idle", "kicked", "banned"];
 

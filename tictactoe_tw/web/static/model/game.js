@@ -57,13 +57,18 @@ export function follow(connection, slot, takeSeat) {
     update({ result, phase: null, isOwnTurn: false, recap: null, pending: null, refusal: null });
   }
 
+  function close() {
+    update({ phase: "closed" });
+    terms = null;
+  }
+
   connection.on({
     GAME([id, rules, size, rounds, seconds, rated, ...more]) {
       const numbers = { size: +size, rounds: +rounds, seconds: +seconds };
       terms = { ...optionsIn(more), id, rules, ...numbers, isRated: rated === "rated" };
     },
     START([mark, opponent, round, own, other]) {
-      beginRound(mark, +round, byMark(mark, takeSeat(terms.id), opponent), byMark(mark, +own, +other));
+      beginRound(mark, +round, byMark(mark, takeSeat(terms), opponent), byMark(mark, +own, +other));
     },
     PLAYERS: ([x, o, round, xScore, oScore]) => beginRound(null, +round, { x, o }, { x: +xScore, o: +oScore }),
     BOARD([rows, ...numbers]) {
@@ -110,10 +115,8 @@ export function follow(connection, slot, takeSeat) {
     OK([what]) {
       if (what === "draw") update(state[slot]?.offer === "theirs" ? { offer: null } : { offer: "own", mayOffer: false });
     },
-    LOBBY() {
-      update({ phase: "closed" });
-      terms = null;
-    },
+    LOBBY: close,
+    ENTERED: close,
     WELCOME: () => (terms = null),
     lost: () => state[slot]?.phase === "closed" || update({ phase: null }),
   });

@@ -37,8 +37,19 @@ export function goHome() {
   changed({ game: null, chat: [] });
 }
 
+/** With null, the user is absent from their tournament, though not withdrawn. */
+export function attend(tournament) {
+  if (tournament) setWish(null);
+  thisTab.set("tournament", tournament);
+  changed({ tournament });
+}
+
 export function wishFor(terms) {
   if (isPlaying()) return notify("Finish your game first.");
+  if (state.tournament) {
+    const run = () => [attend(null), wishFor(terms)];
+    return notify(`You would miss your games in ${state.tournament}.`, { label: "Play anyway", run });
+  }
   if (state.game) goHome();
   setWish(terms);
   changed({ notice: null });
@@ -69,7 +80,7 @@ async function returnToSeat(seat) {
   const rating = lines && lineIn(lines, "RATING")?.fields;
   if (told?.fields[0] === "aborted" && seat.wish && !(game && stonesOn(game.position))) waitAgain(seat.wish);
   else if (game && (!told || told.fields[0] === game.result.reason)) {
-    const cleared = { pending: null, recap: null, isOwnTurn: false, wish: seat.wish };
+    const cleared = { tournament: seat.tournament, pending: null, recap: null, isOwnTurn: false, wish: seat.wish };
     changed({ game: { ...game, ...cleared, rating: rating ? `${rating[0]} (${rating[1]})` : game.rating } });
   } else {
     changed({ game: null, chat: [] });
@@ -100,7 +111,18 @@ async function join(wish) {
   }
 }
 
+async function enter(tournament) {
+  try {
+    await connection.ask(`JOIN tournament=${tournament}`);
+  } catch (refusal) {
+    if (state.tournament !== tournament || ["offline", "unavailable", "slow-down"].includes(refusal.code)) throw refusal;
+    attend(null);
+    notify(refusal.code === "not-found" ? "That tournament has been deleted." : refusal.advice.split(" Type ")[0]);
+  }
+}
+
 function isInWrongPlace() {
+  if (socket.place === "entered") return state.tournament !== socket.tournament || isLoginDue();
   if (socket.place === "waiting") return state.wish !== socket.joined || isLoginDue();
   return socket.place === "rematch" && (!state.game || state.game.id !== state.seat?.gameId);
 }
@@ -108,19 +130,32 @@ function isInWrongPlace() {
 addStep(() => isInWrongPlace() && connection.ask("LEAVE").catch(ignore("state")));
 addStep(() => socket.place === "lobby" && state.seat && returnToSeat(state.seat));
 addStep(() => socket.place === "lobby" && state.wish && join(state.wish));
+addStep(() => socket.place === "lobby" && state.tournament && enter(state.tournament));
 
 // What the server says
 
 const newSeat = () => ({ name: socket.key ? ownName() : socket.guestName, account: socket.key ? ownName() : null });
 
-follow(connection, "game", (gameId) => {
+follow(connection, "game", ({ id: gameId, tournament }) => {
+  if (tournament) attend(tournament); // Taking a seat back is being present too.
   const seat = state.seat ?? socket.formerSeat ?? newSeat();
   socket.isSeated = true;
-  setSeat({ ...seat, gameId });
+  setSeat({ ...seat, gameId, tournament });
   setWish(null);
   changed({ elsewhere: null });
   return seat.name;
 });
+
+function leaveTable() {
+  const { game, seat } = state;
+  if (!socket.isSeated) return;
+  socket.isSeated = socket.formerSeat = socket.liveGame = null;
+  setSeat(null);
+  if (!game?.result) return changed({ game: null });
+  game.wish = seat?.wish;
+  const wasNeverBegun = game.result.reason === "aborted" && !game.order && !stonesOn(game.position);
+  if (wasNeverBegun && game.wish) waitAgain(game.wish);
+}
 
 connection.on({
   TOKEN([token]) {
@@ -129,26 +164,22 @@ connection.on({
   },
   WAIT: ([rules, rounds, time, ...more]) => changed({ waiting: { rules, rounds, time, ...optionsIn(more) } }),
   BUSY: () => changed({ waiting: "busy" }),
-  LOBBY() {
-    const { game, seat } = state;
-    if (!socket.isSeated) return;
-    socket.isSeated = socket.formerSeat = socket.liveGame = null;
-    setSeat(null);
-    if (!game?.result) return changed({ game: null });
-    game.wish = seat?.wish;
-    const wasNeverBegun = game.result.reason === "aborted" && !game.order && !stonesOn(game.position);
-    if (wasNeverBegun && game.wish) waitAgain(game.wish);
-  },
+  LOBBY: leaveTable,
+  ENTERED: leaveTable,
+  FINAL: () => attend(null),
+  WITHDRAWN: () => attend(null),
   lost(reason) {
     if (reason === "replaced") {
       // The seat is not taken back unasked, or two tabs would snatch it from each other for ever.
       thisTab.set("seat", null);
+      attend(null);
       changed({ elsewhere: state.seat, seat: null, game: null, chat: [] });
     } else if (["kicked", "banned"].includes(reason)) forgetPlace();
   },
 });
 
 function forgetPlace() {
+  attend(null);
   setSeat(null);
   setWish(null);
   changed({ game: null, chat: [], elsewhere: null });
@@ -166,6 +197,7 @@ answerOtherTabs("seat", () => Boolean(state.seat));
 export async function recallPlace() {
   const isOwn = (seat) => seat && (!seat.account || seat.account === state.identity?.name);
   const [own, last, wish] = [thisTab.get("seat"), thisBrowser.get("seat"), thisTab.get("wish")];
+  attend(state.identity ? thisTab.get("tournament") : null);
   if (isOwn(own)) setSeat(own);
   else if (wish) setWish({ ...wish, attemptsLeft: JOIN_ATTEMPTS });
   else if (isOwn(last) && (await askOtherTabs("seat"))) changed({ elsewhere: last });

@@ -12,7 +12,7 @@ const RETRY_MS = 1000;
 
 export const connection = new Connection("SET board line", "SET stay on", "SET reconnects on");
 
-/** What is known of the present socket. `place` is "lobby", "waiting", "playing" or "rematch". */
+/** What is known of the present socket. `place` is "lobby", "waiting", "entered", "playing" or "rematch". */
 export let socket = { place: "lobby" };
 
 const steps = [];
@@ -81,6 +81,7 @@ connection.on({
   LOBBY: () => (socket.place = "lobby"),
   WAIT: () => (socket.place = "waiting"),
   BUSY: () => (socket.place = "waiting"),
+  ENTERED: ([tournament]) => Object.assign(socket, { place: "entered", tournament }),
   GAME: () => (socket.place = "playing"),
   AGAIN: () => (socket.place = "rematch"),
   USER: ([name]) => state.identity && state.identity.name !== name && setIdentity({ ...state.identity, name }),
@@ -106,7 +107,7 @@ onLogOut(() => {
 export function startSession() {
   connection.open();
   onChange(() => {
-    if (state.wish && !state.trouble) connection.open(); // The server closes one that has long been idle.
+    if ((state.wish || state.tournament) && !state.trouble) connection.open(); // The server closes one that has long been idle.
     reconcile();
   });
   setInterval(() => socket.place !== "lobby" && connection.probe(), HEARTBEAT_MS);

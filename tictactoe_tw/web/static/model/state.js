@@ -12,10 +12,12 @@ export const state = {
   wish: null,
   /** The server's answer to the wish: its terms, or "busy" while every table is taken. */
   waiting: null,
-  /** The way back to the user's table: {name, account, token, gameId, wish}. */
+  /** The way back to the user's table: {name, account, token, gameId, wish, tournament}. */
   seat: null,
   /** The same for a seat that another tab or device has. */
   elsewhere: null,
+  /** The name of the tournament that the user wants to be present in. */
+  tournament: null,
   game: null,
   chat: [],
   /** Set when the user has changed that in this tab. */

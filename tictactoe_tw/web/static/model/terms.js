@@ -3,7 +3,7 @@
 
 const KEYS = ["rounds", "time", "clock", "opening", "rated"];
 
-const DEFAULTS = JSON.parse(document.documentElement.dataset.defaults);
+const DEFAULTS = JSON.parse(document.documentElement.dataset.defaults ?? "{}");
 
 export const CLUB_TERMS = { rules: "standard", clock: "10+10", opening: "swap2" };
 
@@ -17,11 +17,14 @@ export function gameTerms(source) {
   return Object.fromEntries(["rules", ...KEYS].filter((key) => isWord(source[key])).map((key) => [key, source[key]]));
 }
 
-export function commandFor({ level, room, ...others }) {
-  const { rules, ...terms } = gameTerms(others);
-  if (level) delete terms.rated;
-  const options = Object.entries({ ...terms, ...(room && { room }) }).map((pair) => pair.join("="));
-  return [level ? "BOT" : "JOIN", level, rules, ...options].filter(Boolean).join(" ");
+export function wordsFor(source) {
+  const { rules, ...terms } = gameTerms(source);
+  return [rules, ...Object.entries(terms).map((pair) => pair.join("="))].filter(Boolean);
+}
+
+export function commandFor({ level, room, ...terms }) {
+  const words = wordsFor(level ? { ...terms, rated: null } : terms);
+  return [level ? "BOT" : "JOIN", level, ...words, room && `room=${room}`].filter(Boolean).join(" ");
 }
 
 export const optionsIn = (words) => Object.fromEntries(words.map((word) => word.split("=")).filter((pair) => pair[1]));

@@ -12,6 +12,7 @@ import { explain } from "./wording.js";
 
 const login = byId("login-form").elements;
 const profile = byId("profile-form").elements;
+let afterLogin;
 
 /** Runs one form's `work` at a time, and says in `messageId` what it returns or why it failed. */
 function handle(formId, messageId, work) {
@@ -31,7 +32,7 @@ function handle(formId, messageId, work) {
 }
 
 /** The page's own connection may be a guest's for the rest of a game. */
-const asAccount = (work) => aside((ask) => ask(`LOGIN key=${state.identity.key} seat=no`).then(() => work(ask)));
+export const asAccount = (work) => aside((ask) => ask(`LOGIN key=${state.identity.key} seat=no`).then(() => work(ask)));
 
 /** Logging in with a password has taken the account's seat from wherever it was. */
 function keepSeat(gameId) {
@@ -56,12 +57,17 @@ async function openAccount() {
   }
 }
 
-byId("account-button").onclick = () => {
-  if (state.identity) return openAccount();
+/** Runs `next` once the user is logged in, and never if they decline. */
+export function requireLogin(title, next) {
+  if (state.identity) return next();
   if (isPlaying()) return notify("You can log in when this game is over.");
+  afterLogin = next;
   login.shared.checked = isSharedComputer();
+  setText(byId("login-title"), title);
   openDialog(byId("login-dialog"));
-};
+}
+
+byId("account-button").onclick = () => (state.identity ? openAccount() : requireLogin("Log in or register", () => {}));
 
 handle("login-form", "login-error", async ({ user, password, shared }, button) => {
   const name = user.value.trim();
@@ -70,6 +76,7 @@ handle("login-form", "login-error", async ({ user, password, shared }, button) =
   byId("login-dialog").close();
   changed({ notice: null });
   announce(`Logged in as ${state.identity.name}.`);
+  afterLogin();
 });
 
 handle("profile-form", "account-message", ({ school, isPrivate, isQuiet }) =>

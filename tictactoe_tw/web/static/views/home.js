@@ -6,8 +6,9 @@ import { go } from "../lib/router.js";
 import { thisBrowser } from "../lib/storage.js";
 import { positionAfter, RULE_SETS, usesStones } from "../model/rules.js";
 import { notify, onChange } from "../model/state.js";
-import { CLUB_TERMS, defaultRules, gameTerms, secondsOf } from "../model/terms.js";
+import { defaultRules, secondsOf } from "../model/terms.js";
 import { botButtons, newRoomName, start } from "./starting.js";
+import { CHOICES, fitFields, termsIn } from "./terms.js";
 import { describeRating } from "./wording.js";
 
 // Moves for the picture of each board, counted from its centre.
@@ -20,26 +21,7 @@ const SAMPLE_STONES = [
 const form = byId("terms");
 const preview = new Board(byId("preview"));
 
-const choice = () => form.elements.rules.value;
-
-export const chosenRules = () => (choice() === "club" ? CLUB_TERMS.rules : choice());
-
-const allowsSwap2 = () => !["tictactoe", "renju"].includes(choice());
-
-/** What is filled in counts over the club's terms, and a game clock over seconds a move. */
-export function chosenTerms() {
-  const number = (name) => form.elements[name].valueAsNumber || null;
-  const club = choice() === "club" ? CLUB_TERMS : {};
-  const clock = number("minutes") && `${number("minutes")}+${number("increment") ?? 0}`;
-  return gameTerms({
-    rules: chosenRules(),
-    rounds: number("rounds"),
-    time: clock ? null : number("time"),
-    clock: clock ?? (number("time") ? null : club.clock),
-    opening: allowsSwap2() && form.elements.opening.checked ? "swap2" : club.opening,
-    rated: form.elements.rated.checked ? null : "no",
-  });
-}
+export const chosenRules = () => termsIn(form).rules;
 
 function describeChoice(terms) {
   const [minutes, increment] = terms.clock?.split("+") ?? [];
@@ -49,7 +31,7 @@ function describeChoice(terms) {
 }
 
 function startIfValid(more) {
-  if (form.reportValidity()) start({ ...chosenTerms(), ...more });
+  if (form.reportValidity()) start({ ...termsIn(form), ...more });
 }
 
 function showChoice() {
@@ -57,13 +39,11 @@ function showChoice() {
   const middle = (size + 1) / 2;
   const moves = (usesStones(size) ? SAMPLE_STONES : SAMPLE_MARKS).map((point) => point.map((at) => at + middle));
   if (!byId("home").hidden) preview.show(positionAfter(size, moves));
-  const terms = chosenTerms();
-  setText(byId("goal"), describeChoice(terms));
-  form.elements.opening.disabled = !allowsSwap2() || choice() === "club";
-  form.elements.time.placeholder = secondsOf({ rules: terms.rules });
+  setText(byId("goal"), describeChoice(termsIn(form)));
+  fitFields(form);
 }
 
-for (const [value, { title, size }] of Object.entries({ ...RULE_SETS, club: { title: "Club rules" } })) {
+for (const [value, { title, size }] of Object.entries(CHOICES)) {
   const radio = element("input", { type: "radio", name: "rules", value, class: "unseen" });
   radio.defaultChecked = value === defaultRules();
   const text = [element("b", {}, title), element("small", {}, size ? `${size} × ${size}` : "Swap2, 10+10")];
@@ -73,7 +53,7 @@ form.elements.rules.value = thisBrowser.get("rules"); // Radio buttons ignore a 
 
 onChange(showChoice);
 form.oninput = () => {
-  thisBrowser.set("rules", choice());
+  thisBrowser.set("rules", form.elements.rules.value);
   showChoice();
 };
 // The browser cannot point at a wrong value while it is folded away.

@@ -1,7 +1,7 @@
 // The banners. They float over the page, so that nothing shifts under a finger when one comes or goes.
 
 import { byId, setShown, setText } from "../lib/dom.js";
-import { currentRoute, go, onNavigate } from "../lib/router.js";
+import { currentRoute, go, linkTo, onNavigate } from "../lib/router.js";
 import { playHere } from "../model/place.js";
 import { changed, isPlaying, notify, onChange, state } from "../model/state.js";
 import { explain } from "./wording.js";
@@ -27,10 +27,14 @@ function currentNotice() {
   return state.notice ?? (seat && !state.game ? moved : null);
 }
 
+/** A text, and the way back to what it is about. */
 function reminder() {
-  if (currentRoute().name === "play") return "";
-  if (isPlaying()) return state.game.isOwnTurn ? "It is your move." : "Your game is still on.";
-  return state.wish ? "You are waiting for an opponent." : "";
+  const { name, argument } = currentRoute();
+  if (isPlaying()) return name === "play" ? [] : [state.game.isOwnTurn ? "It is your move." : "Your game is still on.", "#/"];
+  if (state.wish) return name === "play" ? [] : ["You are waiting for an opponent.", "#/"];
+  const isInSight = name === "play" ? state.game || state.seat : name === "tournament" && argument.toLowerCase() === state.tournament?.toLowerCase();
+  if (!state.tournament || isInSight) return [];
+  return [`Your next game in ${state.tournament} will open by itself.`, linkTo("tournament", state.tournament)];
 }
 
 byId("notice-close").onclick = () => changed(state.notice ? { notice: null } : { elsewhere: null });
@@ -51,6 +55,8 @@ onChange(() => {
   const trouble = state.game && currentRoute().name === "play" && state.trouble === "lost" ? null : state.trouble;
   byId("link-banner").hidden = !trouble;
   setText(byId("link-banner"), TROUBLES[trouble] ?? "");
-  setShown(byId("game-banner"), reminder());
-  setText(byId("game-banner-text"), reminder());
+  const [text = "", href = "#/"] = reminder();
+  setShown(byId("game-banner"), text);
+  setText(byId("game-banner-text"), text);
+  byId("game-banner-link").href = href;
 });

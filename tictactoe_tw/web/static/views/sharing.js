@@ -9,7 +9,7 @@ let lanAddress = null;
 
 /** The page's address as another device would write it, or null if the server takes none. */
 async function reachableBase() {
-  const base = new URL(location.pathname, location.origin);
+  const base = new URL(".", location.href);
   if (!IS_LOCAL) return base;
   lanAddress ??= (await fetchJson("page/address").catch(() => null))?.address;
   return lanAddress ? Object.assign(base, { hostname: lanAddress }) : null;
@@ -27,6 +27,10 @@ export class Sharing {
     space.append(element("div", { class: "sharing" }, this.#code, element("div", {}, row, this.#warning)));
   }
 
+  get address() {
+    return this.#link.value;
+  }
+
   async show(hash) {
     if (hash === this.#hash) return;
     this.#hash = hash;
@@ -35,7 +39,7 @@ export class Sharing {
     setText(this.#button, "Copy");
     const base = hash && (await reachableBase());
     if (!hash || hash !== this.#hash) return;
-    this.#link.value = new URL(hash, base ?? location.href).href;
+    this.#link.value = new URL(hash, base ?? new URL(".", location.href)).href;
     this.#code.src = `page/qr?${new URLSearchParams({ link: this.#link.value })}`;
     setText(this.#warning, base ? "" : "Only this computer can open it. For others, serve with --interface 0.0.0.0.");
   }

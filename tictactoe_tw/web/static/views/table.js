@@ -24,7 +24,7 @@ export const gameOnShow = () => (currentRoute().name === "watch" ? state.watched
 function showActions(game) {
   const isOn = Boolean(game.mark) && !game.result;
   const isChoosing = isOn && isChoiceDue(game);
-  const canAbort = !game.hasMoved && game.offer !== "theirs";
+  const canAbort = !game.hasMoved && !game.tournament && game.offer !== "theirs";
   const isShown = {
     place: isOn && !isChoosing && usesStones(game.size),
     abort: isOn && !isChoosing && canAbort,
@@ -33,9 +33,10 @@ function showActions(game) {
     "take-x": isChoosing,
     "take-o": isChoosing,
     "take-more": isChoosing && game.stage === "choose",
-    rematch: game.mark && game.result,
+    rematch: game.mark && game.result && !game.tournament,
+    "to-tournament": game.mark && game.result && game.tournament,
     review: game.result,
-    "new-game": game.mark && game.result,
+    "new-game": game.mark && game.result && !game.tournament,
     "stop-watching": !game.mark,
     "to-chat": game.mark,
   };
@@ -66,6 +67,7 @@ function showClocks() {
 
 function describeTable(game, round) {
   const terms = [
+    game.tournament,
     game.isRated !== undefined && (game.isRated ? "Rated" : "Unrated"),
     game.rounds > 1 && `Round ${round} of ${game.rounds}`,
     game.seconds && describeTime({ ...game, time: game.seconds }),

@@ -48,6 +48,11 @@ export function explain(refusal) {
   return REFUSALS[refusal.code] ?? refusal.advice;
 }
 
+/** The server's own advice fits these, but for the command that it goes on to name. */
+export function explainForTournament(refusal) {
+  return ["auth", "slow-down", "taken", "unavailable"].includes(refusal.code) ? refusal.advice : explain(refusal).split(/ (They t|T)ype /)[0];
+}
+
 export const how = (reason) => REASONS[reason] ?? `(${reason})`;
 
 /** A headline and a detail. A player's result has a verdict; an onlooker's has a winner, unless nobody won. */
@@ -66,6 +71,11 @@ export function describeTime(terms) {
 export function describeTerms(terms) {
   const rounds = terms.rounds > 1 && `${terms.rounds} rounds`;
   return [titleOf(terms.rules), rounds, describeTime(terms), terms.opening && "Swap2"].filter(Boolean).join(" · ");
+}
+
+export function describePlan(tournament) {
+  const system = tournament.swiss ? `Swiss, ${tournament.swiss} stages` : "All play all";
+  return `${system} · ${describeTerms({ ...tournament, time: tournament.seconds })}`;
 }
 
 export function describeRating({ rated }) {

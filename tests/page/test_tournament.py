@@ -1,0 +1,179 @@
+"""Tournaments on the page and on the projector."""
+
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE
+from tests.support.lines import PASSWORD, X_WINS
+from tests.support.real import HOST, eventually
+from tictactoe_tw.client import run_bot
+
+
+def hold(server, options=""):
+    host = server.member("host")
+    host.ask(f"TOURNAMENT NEW cup {options}", "OK")
+    return host, f"http://{HOST}:{server.web}/#/tournament/cup"
+
+
+def entrant(server, name):
+    client = server.member(name)
+    client.ask("JOIN tournament=cup", "ENTERED")
+    return client
+
+
+def outlook(tab):
+    return expect(tab.page.locator("#outlook"))
+
+
+def take_part(tab, name):
+    tab.press("Take part")
+    tab.register(name)
+    outlook(tab).to_contain_text("You are in")
+
+
+def document(server):
+    return json.loads(server.request("GET", "/tournaments/cup").text)
+
+
+def test_an_evening_from_the_form_to_the_downloads(server, visit):
+    host = visit()
+    host.follow("Events")
+    host.page.get_by_text("Hold a tournament").click()
+    host.page.get_by_label("Its name").fill(" cup ")
+    host.page.get_by_text("Clock, waiting and rating").click()
+    host.page.get_by_label("Seconds between stages").fill("0")
+    host.double_tap(host.button("Make it"))
+    host.register("host")
+    outlook(host).to_contain_text("0 players so far")
+    link = host.page.locator("#tournament").get_by_label("Send this link")
+    expect(link).to_have_value(re.compile("#/tournament/cup$"))
+
+    ann = visit(link.input_value(), **PHONE)
+    take_part(ann, "ann")
+    tom, _ = entrant(server, "tom"), entrant(server, "w" * 30)
+    host.press("Withdraw " + "w" * 30)
+    host.press("Yes, withdraw")
+    outlook(host).to_contain_text("2 players so far")
+    ann.page.reload()
+    outlook(ann).to_contain_text("Waiting for host to start")
+    host.double_tap(host.button("Start"))
+
+    expect(host.page.get_by_role("link", name="Watch ann vs tom")).to_be_visible()
+    expect(ann.button("Abort")).to_be_hidden()
+    ann.play(tom, X_WINS)
+    expect(ann.status).to_contain_text("You win!")
+    outlook(ann).to_contain_text("ann wins Your place is 1, with 1.")
+    assert ann.page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+
+    host.press("Correct ann vs tom")
+    host.press("A draw")
+    outlook(ann).to_contain_text("ann and tom share first place")
+    expect(host.notice).to_be_hidden()
+    for tab in host, ann:
+        results = Axe().run(tab.page)
+        assert not results.violations_count, results.generate_report()
+    with host.page.expect_download() as download:
+        host.follow("Crosstable as CSV")
+    assert download.value.suggested_filename == "cup.csv"
+    assert download.value.path().read_text().splitlines()[1] == "1,ann,0.5,0.25,0,1,0,,0.5"
+    ann.page.locator("#crosstable").get_by_role("link", name="for ann against tom").click()
+    expect(ann.page.get_by_text("ann won with a line")).to_be_visible()
+
+
+def test_a_player_always_sees_what_they_wait_for_and_keeps_their_place(server, visit):
+    host, link = hold(server, "wait=600 pause=0")
+    ann = visit(link, **PHONE)
+    take_part(ann, "ann")
+    bob, cy = entrant(server, "bob"), entrant(server, "cy")
+    host.ask("TOURNAMENT START cup", "OK")
+    outlook(ann).to_contain_text("You sit this stage out This stage has 1 game to finish.")
+    ann.follow("Play")
+    ann.press("Play now")
+    expect(ann.notice).to_contain_text("You would miss your games in cup")
+    ann.follow("Go back")
+    cy.until("HOLD")
+    bob.send("QUIT")
+    outlook(ann).to_contain_text("Waiting for bob")
+
+    server.kill()
+    server.start()
+    bob = server.member("bob", "LOGIN")
+    bob.ask("JOIN tournament=cup", "HOLD")
+    ann.move(2, 2)
+    bob.until("TURN")
+    ann.page.close()
+    ann = ann.another(link)
+    expect(ann.pieces).to_have_count(1)
+    bob.send("RESIGN")
+    outlook(ann).to_contain_text("Waiting for cy")
+    ann.press("Withdraw")
+    ann.press("Yes, withdraw")
+    outlook(ann).to_contain_text("Your place is")
+
+
+def test_the_projector_invites_and_then_paces_the_games_of_bots(server, visit):
+    host, _ = hold(server, "pause=0")
+    screen = visit(f"http://{HOST}:{server.web}/projector#cup", viewport={"width": 1280, "height": 720}).page
+    expect(screen.get_by_alt_text("QR code")).to_be_in_viewport(ratio=1)
+    with ThreadPoolExecutor() as pool:
+        for name in "ab":
+            server.member(name)
+            pool.submit(
+                run_bot, lambda board: board.legal_moves()[0], server.address, tournament="cup", login=(name, PASSWORD)
+            )
+        expect(screen.locator("#places tbody tr")).to_have_count(2)
+        host.ask("TOURNAMENT START cup", "OK")
+    stones = screen.locator("#boards :is(.x, .o)")
+    expect(stones.first).to_be_attached()
+    assert stones.count() < 7
+    expect(screen.locator("figcaption")).to_contain_text("wins")
+    expect(stones).to_have_count(7)
+    expect(screen.locator("#boards .board")).to_be_in_viewport(ratio=1)
+
+
+def answer_every_turn(client):
+    client.ask("SET board line", "OK")
+    client.socket.settimeout(120)
+    while (fields := client.until("TURN", "FINAL")) and client.keyword == "TURN":
+        client.send(
+            "MOVE {} {}".format(*(n + 1 for n in divmod(client.last["BOARD"][0].replace("/", "").index("."), 3)))
+        )
+    return fields
+
+
+@pytest.mark.timeout(240)
+def test_a_swiss_of_eleven_in_browsers_terminals_and_bots(server, visit, tmp_path):
+    host, link = hold(server, "swiss=4 pause=0")
+    tabs = [visit(link, **PHONE), visit(link)]
+    for number, tab in enumerate(tabs):
+        take_part(tab, f"page{number}")
+    (tmp_path / "good.py").write_text("def choose_move(board):\n    return board.legal_moves()[-1]\n")
+    (tmp_path / "bad.py").write_text("import os\ndef choose_move(board):\n    os._exit(3)\n")
+    bots = [
+        server.bot(file, f"bot{number}", "--tournament", "cup")
+        for number, file in enumerate(["bad.py", *["good.py"] * 3])
+    ]
+    with ThreadPoolExecutor(5) as pool:
+        finals = [pool.submit(answer_every_turn, entrant(server, f"telnet{number}")) for number in range(5)]
+        eventually(lambda: len(document(server)["standings"]) == 11, 60)
+        host.ask("TOURNAMENT START cup", "OK")
+
+        def is_over():
+            for tab in tabs:
+                if tab.status.get_attribute("data-tone") == "turn":
+                    tab.page.get_by_role("gridcell", name="empty").first.click()
+            return document(server)["state"] == "over"
+
+        eventually(is_over, 120)
+    assert [final.result()[0] for final in finals] == ["cup"] * 5
+    assert [bot.wait(20) for bot in bots] == [0] * 4
+    for tab in tabs:
+        outlook(tab).to_contain_text("Your place is")
+    games = [game for stage in document(server)["stages"] for game in stage]
+    assert len(games) == 24 and {game["reason"] for game in games} <= {"line", "full", "resign", "sitout"}
+    assert "process ended, with status 3" in bots[0].stdout.read()

@@ -1,0 +1,148 @@
+"""Pairings and standings, as values."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import combinations
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tictactoe_tw.game.outcome import Reason
+from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.game.terms import Terms
+from tictactoe_tw.tournament import changes, dutch, swiss
+from tictactoe_tw.tournament.berger import all_play_all
+from tictactoe_tw.tournament.standings import standings
+from tictactoe_tw.tournament.tournament import Entry, Plan, Ruling, State, Tournament
+
+# As in annex 1 to the general regulations of the FIDE handbook.
+BERGER = {
+    4: "1-4 2-3, 4-3 1-2, 2-4 3-1",
+    6: "1-6 2-5 3-4, 6-4 5-3 1-2, 2-6 3-1 4-5, 6-5 1-4 2-3, 3-6 4-2 5-1",
+    8: "1-8 2-7 3-6 4-5, 8-5 6-4 7-3 1-2, 2-8 3-1 4-7 5-6, 8-6 7-5 1-4 2-3, 3-8 4-2 5-1 6-7, 8-7 1-6 2-5 3-4, "
+    "4-8 5-3 6-2 7-1",
+}
+
+
+def entered(tournament, rating=1500):
+    number = len(tournament.entries) + 1
+    return changes.enter(tournament, Entry(f"p{number}", number, rating))
+
+
+def started(ratings, stages=None):
+    tournament = Tournament(1, "cup", 1, "host", Plan(Terms("omok", 1, 60, True), stages, 120, 15))
+    for rating in ratings:
+        tournament = entered(tournament, rating)
+    return changes.start(tournament)
+
+
+def next_stage(tournament):
+    pairs = dutch.pair(swiss.cards(tournament)) if tournament.plan.swiss else []
+    return changes.settle(changes.begin_stage(tournament, tournament.stage + 1, pairs))
+
+
+def played(tournament, encounter, winner):
+    result = encounter._replace(game="id", winner=winner, reason=Reason.FULL if winner is None else Reason.LINE)
+    return changes.settle(
+        replace(tournament, encounters=tuple(result if e == encounter else e for e in tournament.encounters))
+    )
+
+
+def finished(tournament, winner_of):
+    while tournament.state is State.RUNNING:
+        due = tournament.undecided
+        tournament = played(tournament, due[0], winner_of(due[0])) if due else next_stage(tournament)
+    return tournament
+
+
+@pytest.mark.parametrize("size", BERGER)
+def test_the_berger_tables(size):
+    table = [[tuple(map(int, pair.split("-"))) for pair in stage.split()] for stage in BERGER[size].split(",")]
+    assert list(all_play_all(list(range(1, size + 1)))) == table
+    odd = [[*stage[1:], (min(stage[0]), None)] for stage in table]
+    assert list(all_play_all(list(range(1, size)))) == odd
+
+
+def test_a_swiss_begins_with_the_top_half_against_the_bottom_half():
+    tournament = next_stage(started([1400, 1500, 1600, 1500, 1300], 3))
+    assert [each.players for each in tournament.encounters] == [(2, 3), (0, 1), (4,)]
+
+
+def test_sonneborn_berger_and_shared_places():
+    draws = {frozenset([1, 2])}
+    tournament = finished(started([1500] * 4), lambda e: None if set(e.players) in draws else int(e.first > e.second))
+    rows = [(row.place, row.name, row.points, row.tiebreak, row.wins, row.draws) for row in standings(tournament)]
+    assert rows == [
+        (1, "p1", 3, 3, 3, 0),
+        (2, "p2", 1.5, 0.75, 1, 1),
+        (2, "p3", 1.5, 0.75, 1, 1),
+        (4, "p4", 0, 0, 0, 0),
+    ]
+
+
+def test_buchholz_and_a_point_for_sitting_out():
+    tournament = finished(started([1500] * 3, 2), lambda e: int(e.first > e.second))
+    rows = [(row.name, row.points, row.tiebreak, row.wins, row.losses) for row in standings(tournament)]
+    assert rows == [("p1", 2, 2, 2, 0), ("p2", 1, 2, 0, 1), ("p3", 1, 2, 0, 1)]
+
+
+def test_a_swiss_with_no_pairing_left_ends_early():
+    tournament = finished(started([1500] * 2, 5), lambda _: 0)
+    assert (tournament.stage, len(tournament.encounters)) == (1, 1)
+
+
+@pytest.mark.parametrize(("stages", "most"), [(None, 64), (9, 300)])
+def test_the_field_is_limited(stages, most):
+    with pytest.raises(Refused, match=f"takes {most} players"):
+        started([1500] * (most + 1), stages)
+
+
+def test_a_draw_that_is_out_of_date_is_not_used():
+    tournament = started([1500] * 4, 3)
+    cards = swiss.cards(tournament)
+    changed = changes.withdraw(tournament, 0)
+    assert swiss.begin_stage(changed, 1, cards, dutch.pair(cards)) is changed
+
+
+@settings(max_examples=120)
+@given(st.integers(2, 40), st.none() | st.integers(1, 7), st.randoms(use_true_random=True))
+def test_any_tournament_ends_fairly(size, stages, rng):
+    tournament = started([rng.choice([1400, 1500, 1600]) for _ in range(size)], stages)
+    while tournament.state is State.RUNNING:
+        chance, due = rng.random(), tournament.undecided
+        if chance < 0.02:
+            tournament = changes.withdraw(tournament, rng.choice(tournament.active))
+        elif chance < 0.04 and stages:
+            tournament = entered(tournament)
+        elif not due:
+            active, tournament = set(tournament.active), next_stage(tournament)
+            now = [
+                player for each in tournament.encounters if each.stage == tournament.stage for player in each.players
+            ]
+            assert tournament.state is State.OVER or (set(now) >= active and len(now) == len(set(now)))
+        elif chance < 0.2:
+            absent = rng.sample(rng.choice(due).players, rng.randint(1, 2))
+            tournament = changes.rule_absent(tournament, tournament.stage, absent)
+        else:
+            tournament = played(tournament, rng.choice(due), rng.choice([0, 1, None]))
+        tournament = changes.settle(tournament)
+
+    games = [each for each in tournament.encounters if each.second is not None]
+    meetings = Counter(frozenset(each.players) for each in tournament.encounters)
+    assert set(meetings.values()) <= {1} and all(each.reason for each in games)
+    if not stages:
+        assert {frozenset(each.players) for each in games} == set(map(frozenset, combinations(range(size), 2)))
+    for player, schedule in enumerate(tournament.schedules):
+        own = [each for each in schedule.values() if each.second is not None]
+        assert "xxx" not in "".join("ox"[each.first == player] for each in own)
+        missed = "".join(".a"[each.reason is Ruling.ABSENT and not each.score_of(player)] for each in own)
+        assert "aa" not in missed or tournament.entries[player].is_withdrawn
+
+    rows = standings(tournament)
+    both_lost = sum(each.reason is Ruling.ABSENT and each.winner is None for each in games)
+    free_points = len(tournament.encounters) - len(games) if stages else 0
+    assert sum(row.points for row in rows) == len(games) - both_lost + free_points
+    assert sum(row.wins + row.draws + row.losses for row in rows) == 2 * len(games)
+    for row in rows:
+        assert row.place == 1 + sum((other.points, other.tiebreak) > (row.points, row.tiebreak) for other in rows)

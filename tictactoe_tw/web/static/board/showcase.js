@@ -1,0 +1,105 @@
+// A few of a tournament's games at a time. Stones appear no faster than an audience can follow, however fast bots play.
+
+import { element, setText } from "../lib/dom.js";
+import { fetchJson } from "../model/connection.js";
+import { markName, positionAfter, RULE_SETS } from "../model/rules.js";
+import { currentGames, isLive } from "../model/tournament.js";
+import { Board } from "./board.js";
+
+const MOST_BOARDS = 6;
+const MOVE_MS = 600;
+const TICKS_ON_RESULT = 6;
+const MOST_TICKS_BEHIND = 40;
+
+class Screen {
+  id = null;
+  #game = null;
+  #stones = 0;
+  #ticksOnResult = 0;
+  #names = { x: element("bdi"), o: element("bdi") };
+  #space = element("div");
+  #board = new Board(this.#space);
+  figure = element("figure", {}, this.#space, element("figcaption", {}, this.#names.x, this.#names.o));
+
+  get isFree() {
+    return !this.id || this.#ticksOnResult >= TICKS_ON_RESULT;
+  }
+
+  get needsNews() {
+    return Boolean(this.id) && !this.#game?.winner;
+  }
+
+  begin(id) {
+    [this.id, this.#game, this.#stones, this.#ticksOnResult] = [id, null, 0, 0];
+  }
+
+  /** With no `game`, the server no longer has it. */
+  update(game) {
+    if (!game) return this.begin(null);
+    const isNewRound = this.#game?.moves.some((move, index) => String(move) !== String(game.moves[index]));
+    if (isNewRound) this.#stones = 0;
+    this.#game = game;
+  }
+
+  tick(size) {
+    if (!this.#game) return;
+    const { moves, line, winner } = this.#game;
+    this.#stones += Math.ceil((moves.length - this.#stones) / MOST_TICKS_BEHIND);
+    const isUpToDate = this.#stones === moves.length;
+    if (isUpToDate && winner) this.#ticksOnResult += 1;
+    this.#board.show(positionAfter(size, moves.slice(0, this.#stones), isUpToDate ? line : []));
+    for (const [mark, label] of Object.entries(this.#names)) {
+      const name = this.#game[mark];
+      const result = isUpToDate && (winner === name ? "wins" : winner === "draw" && "draws");
+      setText(label, result ? `${name} ${result}` : `${markName(mark, size)}: ${name}`);
+      label.className = result === "wins" ? "won" : "";
+    }
+  }
+}
+
+export class Showcase {
+  #space;
+  #screens = [];
+  #shown = new Set();
+  #candidates = [];
+  #size;
+  #isAsking = false;
+
+  constructor(space) {
+    this.#space = space;
+    setInterval(() => this.#tick(), MOVE_MS);
+  }
+
+  /** Games that are being played come first, and then the latest that have not been shown. */
+  offer(tournament) {
+    const games = tournament.stages.toReversed().flat().filter(({ game }) => game);
+    this.#candidates = [...games.filter(isLive), ...games].map(({ game }) => game);
+    this.#size = RULE_SETS[tournament.rules].size;
+    const wanted = Math.min(MOST_BOARDS, currentGames(tournament).filter(({ second }) => second !== null).length);
+    while (this.#screens.length < wanted) {
+      this.#screens.push(new Screen());
+      this.#space.append(this.#screens.at(-1).figure);
+    }
+    this.#space.style.setProperty("--columns", Math.ceil(Math.sqrt(this.#screens.length)));
+  }
+
+  #tick() {
+    for (const screen of this.#screens) {
+      const next = screen.isFree && this.#candidates.find((id) => !this.#shown.has(id));
+      if (next) {
+        this.#shown.add(next);
+        screen.begin(next);
+      }
+      screen.tick(this.#size);
+    }
+    if (!this.#isAsking) this.#ask(this.#screens.filter((screen) => screen.needsNews));
+  }
+
+  async #ask(screens) {
+    const ids = screens.map(({ id }) => id);
+    this.#isAsking = true;
+    const games = ids.length && (await fetchJson(`page/boards?games=${ids}`).catch(() => null));
+    this.#isAsking = false;
+    if (games) screens.forEach((screen) => screen.update(games.find(({ id }) => id === screen.id)));
+  }
+}

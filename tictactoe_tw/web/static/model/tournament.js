@@ -1,0 +1,54 @@
+// A tournament as the server publishes it, kept up to date by asking again.
+
+import { fetchJson } from "./connection.js";
+
+const REFRESH_MS = 1500;
+
+export const pathOf = (name) => `tournaments/${encodeURIComponent(name)}`;
+
+/** `show` gets each answer: the tournament, or null if there is none. Returns {refresh, stop}. */
+export function followTournament(name, show) {
+  let timer;
+  let latest = 0;
+
+  async function refresh() {
+    const mine = ++latest;
+    clearTimeout(timer);
+    const found = await fetchJson(pathOf(name)).catch(() => undefined);
+    if (mine !== latest) return;
+    timer = setTimeout(refresh, REFRESH_MS);
+    if (found !== undefined) show(found);
+  }
+
+  function stop() {
+    latest += 1;
+    clearTimeout(timer);
+  }
+
+  refresh();
+  return { refresh, stop };
+}
+
+export const stagesOf = (tournament) => tournament.swiss ?? tournament.stages.length;
+
+export const currentGames = (tournament) => tournament.stages[tournament.stage - 1] ?? [];
+
+export const isLive = (game) => Boolean(game.game) && !game.reason;
+
+/** Like 2½. */
+export function written(points) {
+  const fraction = ["", "¼", "½", "¾"][(points % 1) * 4];
+  return `${Math.floor(points) || (fraction ? "" : 0)}${fraction}`;
+}
+
+export function describeProgress(tournament) {
+  if (tournament.state === "open") return "Open for entries";
+  return tournament.state === "over" ? "Over" : `Stage ${tournament.stage || 1} of ${stagesOf(tournament)}`;
+}
+
+export function describeWinners({ standings }) {
+  const names = standings.filter(({ place, points }) => place === 1 && points).map(({ name }) => name);
+  if (names.length > 3) return `${names.length} players share first place`;
+  if (!names.length) return "It is over";
+  return names.length === 1 ? `${names[0]} wins` : `${new Intl.ListFormat("en").format(names)} share first place`;
+}

@@ -1,0 +1,45 @@
+// The screen for a room: a tournament's standings beside its boards. It needs no hand, and no WebSocket.
+
+import { Showcase } from "./board/showcase.js";
+import { byId, draw, setText } from "./lib/dom.js";
+import { linkTo } from "./lib/router.js";
+import { describeProgress, describeWinners, followTournament } from "./model/tournament.js";
+import { Sharing } from "./views/sharing.js";
+import { placesTable } from "./views/standings.js";
+import { describePlan } from "./views/wording.js";
+
+const PAGE_MS = 8000;
+
+const sharing = new Sharing(byId("link"));
+const showcase = new Showcase(byId("boards"));
+
+/** A long table is shown a screenful at a time. */
+function rowsOnShow(standings) {
+  const rowHeight = byId("places").rows[1]?.offsetHeight;
+  const fitting = rowHeight ? Math.max(1, Math.floor(byId("places-space").clientHeight / rowHeight) - 1) : 12;
+  const page = Math.floor(performance.now() / PAGE_MS) % Math.max(1, Math.ceil(standings.length / fitting));
+  return standings.slice(page * fitting, (page + 1) * fitting);
+}
+
+async function show(tournament) {
+  setText(byId("name"), tournament?.name ?? "No tournament has that name");
+  if (!tournament) return;
+  const { name, state } = tournament;
+  document.title = name;
+  setText(byId("plan"), describePlan(tournament));
+  setText(byId("progress"), state === "over" ? describeWinners(tournament) : describeProgress(tournament));
+  draw(byId("places"), [rowsOnShow(tournament.standings), state], ([rows]) => placesTable(tournament, rows));
+  byId("call").hidden = state !== "open";
+  showcase.offer(tournament);
+  if (state !== "open") return;
+  await sharing.show(linkTo("tournament", name));
+  setText(byId("address"), decodeURI(sharing.address));
+  setText(byId("command"), `JOIN tournament=${name}`);
+}
+
+followTournament(decodeURIComponent(location.hash.slice(1)), show);
+addEventListener("hashchange", () => location.reload());
+// A screen saver would need a hand after all.
+const stayAwake = () => document.hidden || navigator.wakeLock?.request().catch(() => {});
+document.addEventListener("visibilitychange", stayAwake);
+stayAwake();

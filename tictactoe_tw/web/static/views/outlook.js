@@ -1,0 +1,42 @@
+// What someone at a tournament is waiting for: a headline and a detail.
+
+import { currentGames, describeProgress, describeWinners, written } from "../model/tournament.js";
+
+const count = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
+
+function nextStage(tournament) {
+  const left = currentGames(tournament).filter(({ reason }) => !reason).length;
+  if (left) return `This stage has ${count(left, "game")} to finish.`;
+  return `The next stage begins ${tournament.stage && tournament.pause ? `within ${tournament.pause} seconds` : "now"}.`;
+}
+
+function inStage(tournament, own) {
+  const game = currentGames(tournament).find(({ players }) => players.includes(own.player));
+  if (!game) return ["You are in", nextStage(tournament)];
+  if (game.second === null) return ["You sit this stage out", nextStage(tournament)];
+  const side = game.players.indexOf(own.player);
+  const opponent = tournament.standings.find(({ player }) => player === game.players[1 - side]);
+  if (game.reason) {
+    const verb = { 1: "beat", 0.5: "drew with", 0: "lost to" }[game.scores[side]];
+    const walkover = game.scores[side] ? `You win: ${opponent.name} did not come` : "You missed your game";
+    return [game.reason === "absent" ? walkover : `You ${verb} ${opponent.name}`, nextStage(tournament)];
+  }
+  if (opponent.present || game.game) return [`You play ${opponent.name}`, game.game ? "" : "Your game is about to begin."];
+  return [`Waiting for ${opponent.name}`, `They are not here. If they stay away for ${tournament.wait} seconds, you win.`];
+}
+
+/** `own` is the user's row, if they have one. */
+export function describeOutlook(tournament, own, isHere, isOrganiser) {
+  const players = count(tournament.standings.length, "player");
+  if (tournament.state === "over") {
+    return [describeWinners(tournament), own ? `Your place is ${own.place}, with ${written(own.points)}.` : ""];
+  }
+  if (own?.withdrawn) return ["You are withdrawn", "Your results so far stand."];
+  if (own && !isHere) {
+    return own.present ? ["You are in", "Your games open in another tab or device."] : ["You are absent", "Come back, or you lose your games."];
+  }
+  if (tournament.state === "running") return own ? inStage(tournament, own) : [describeProgress(tournament), nextStage(tournament)];
+  if (isOrganiser) return [`${players} so far`, "Share the link, and press Start when everyone is in."];
+  if (own) return ["You are in", `Waiting for ${tournament.organiser} to start. Keep this page open: your games come to you.`];
+  return [describeProgress(tournament), `${players} so far.`];
+}

@@ -1,0 +1,64 @@
+// A tournament's tables, for its page and for the projector.
+
+import { element } from "../lib/dom.js";
+import { linkTo } from "../lib/router.js";
+import { isLive, written } from "../model/tournament.js";
+import { tableRow } from "./rows.js";
+
+function table(headings, rows) {
+  const head = element("tr", {}, ...headings.map((heading) => element("th", { scope: "col" }, heading)));
+  return [element("thead", {}, head), element("tbody", {}, ...rows)];
+}
+
+const unseen = (text) => element("span", { class: "unseen" }, text);
+
+function nameCell({ state }, { name, present, withdrawn }) {
+  const remark = withdrawn ? "withdrawn" : state !== "over" && !present && "absent";
+  return element("span", {}, element("bdi", {}, name), ...(remark ? [" ", element("small", {}, remark)] : []));
+}
+
+/** `control` may give a button for a row. */
+export function placesTable(tournament, rows, ownName, control) {
+  const hasBegun = tournament.stages.length > 0;
+  const headings = hasBegun ? ["#", "Player", "W–D–L", "Tie-break", "Points"] : ["Seed", "Player"];
+  const cells = (row) => {
+    const name = nameCell(tournament, row);
+    if (control?.(row)) name.append(control(row));
+    if (!hasBegun) return [tournament.standings.indexOf(row) + 1, name];
+    return [row.place, name, `${row.wins}–${row.draws}–${row.losses}`, written(row.tiebreak), written(row.points)];
+  };
+  return table(headings, rows.map((row) => tableRow(cells(row), row.name === ownName ? { class: "own" } : {})));
+}
+
+/** Where a game can be watched or replayed, if it has been played at all. */
+export const gameLink = (game) => game.game && linkTo(isLive(game) ? "watch" : "replay", game.game);
+
+function resultCell(tournament, game, player, lines) {
+  const side = game?.players.indexOf(player);
+  if (!game || game.second === null) return game && tournament.swiss ? "1" : "";
+  const [score, opponent] = [game.scores[side], lines.get(game.players[1 - side])];
+  const text = score === null ? (isLive(game) ? "•" : "") : written(score);
+  const label = `${score === null ? "Watch" : `Replay, ${score} for`} ${lines.get(player).name} against ${opponent.name}`;
+  const result = gameLink(game) ? element("a", { href: gameLink(game), "aria-label": label }, text) : text;
+  return tournament.swiss ? element("span", {}, result, element("small", {}, ` v${opponent.line}`)) : result;
+}
+
+/** A column for each opponent, or in a Swiss for each stage. */
+export function crosstable(tournament) {
+  const { standings, stages, swiss } = tournament;
+  const lines = new Map(standings.map(({ player, name }, index) => [player, { name, line: index + 1 }]));
+  const games = new Map();
+  stages.forEach((stage, index) => {
+    for (const game of stage) {
+      game.players.forEach((player, side) => games.set(`${player} ${swiss ? index : game.players[1 - side]}`, game));
+    }
+  });
+  const columns = swiss ? stages.map((_, index) => index) : standings.map(({ player }) => player);
+  const rows = standings.map(({ player, name, points }, index) => {
+    const results = columns.map((column) => resultCell(tournament, games.get(`${player} ${column}`), player, lines));
+    const row = tableRow([index + 1, element("bdi", {}, name), ...results, written(points)], {});
+    if (!swiss) row.cells[index + 2].className = "self";
+    return row;
+  });
+  return table([unseen("Line"), "Player", ...columns.map((_, index) => index + 1), "Points"], rows);
+}

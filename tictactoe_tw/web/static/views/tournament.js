@@ -1,0 +1,179 @@
+// One tournament: taking part in it, following it and running it.
+
+import { byId, draw, element, setText, shield } from "../lib/dom.js";
+import { addRoute, currentRoute, go, linkTo, redirect } from "../lib/router.js";
+import { attend, goHome } from "../model/place.js";
+import { connection } from "../model/session.js";
+import { changed, isPlaying, notify, onChange, state } from "../model/state.js";
+import { followTournament, isLive, pathOf, written } from "../model/tournament.js";
+import { asAccount, requireLogin } from "./account.js";
+import { describeOutlook } from "./outlook.js";
+import { askFirst } from "./question.js";
+import { listRow, setLink } from "./rows.js";
+import { Sharing } from "./sharing.js";
+import { crosstable, gameLink, placesTable } from "./standings.js";
+import { describePlan, explainForTournament, how } from "./wording.js";
+
+const RESULT_MS = 4000;
+
+const sharing = new Sharing(byId("tournament-link"));
+let tournament = null;
+let following = null;
+let chosenStage = null;
+let isBusy = false;
+let endedGame = null;
+
+const ownRow = () => state.identity && tournament.standings.find(({ name }) => name === state.identity.name);
+
+const isOrganiser = () => tournament.organiser === state.identity?.name;
+
+async function order(verb, ...words) {
+  if (isBusy) return;
+  isBusy = true;
+  changed();
+  const line = ["TOURNAMENT", verb, tournament.name, ...words].join(" ");
+  await asAccount((ask) => ask(line)).catch((refusal) => notify(explainForTournament(refusal)));
+  await following?.refresh();
+  isBusy = false;
+  changed();
+}
+
+function askToWithdraw(name) {
+  const detail = tournament.state === "open" ? "There is no way back in." : "Results so far stand. There is no way back in.";
+  askFirst(`Withdraw ${name}?`, detail, [["Yes, withdraw", () => order("WITHDRAW", name)]]);
+}
+
+function askForResult({ first, second }) {
+  const answer = (label, winner) => [label, () => order("RESULT", first, second, winner)];
+  const answers = [answer(`${first} won`, first), answer(`${second} won`, second), answer("A draw", "draw")];
+  askFirst(`${first} vs ${second}`, "Correct the result. Ratings stay as they are.", answers);
+}
+
+function describeGame(game) {
+  if (isLive(game)) return "Playing";
+  if (!game.reason) return tournament.state === "over" ? "Not played" : "Not begun";
+  const cause = { absent: "by absence", corrected: "as corrected" }[game.reason] ?? how(game.reason);
+  return `${game.scores.map(written).join("–")} ${cause}`;
+}
+
+function pairingRow(game) {
+  if (game.second === null) return listRow(game.first, "Sits out", "");
+  const title = `${game.first} vs ${game.second}`;
+  const verb = isLive(game) ? "Watch" : "Replay";
+  const link = gameLink(game) ? element("a", { class: "button", href: gameLink(game), "aria-label": `${verb} ${title}` }, verb) : "";
+  const row = listRow(title, describeGame(game), link);
+  const correction = { class: "quiet", "aria-label": `Correct ${title}`, onclick: () => askForResult(game) };
+  if (isOrganiser() && game.reason) row.firstChild.after(element("button", correction, "Correct"));
+  return row;
+}
+
+function withdrawButton({ name, withdrawn }) {
+  const attributes = { class: "quiet remove", "aria-label": `Withdraw ${name}`, onclick: () => askToWithdraw(name) };
+  return isOrganiser() && tournament.state !== "over" && !withdrawn && element("button", attributes, "×");
+}
+
+function showControls() {
+  const own = ownRow();
+  const isHere = state.tournament === tournament.name;
+  const isOn = tournament.state !== "over";
+  const takesEntries = tournament.state === "open" || (isOn && Boolean(tournament.swiss));
+  const [headline, detail] = describeOutlook(tournament, own, isHere, isOrganiser());
+  setText(byId("outlook-headline"), headline);
+  setText(byId("outlook-detail"), detail);
+  setText(byId("enter"), own ? "Play here" : "Take part");
+  const isShown = {
+    enter: !isHere && (own ? isOn && !own.withdrawn : takesEntries),
+    withdraw: isOn && own && !own.withdrawn,
+    "start-tournament": isOrganiser() && tournament.state === "open",
+    "end-tournament": isOrganiser() && isOn,
+  };
+  for (const [id, shown] of Object.entries(isShown)) {
+    if (byId(id).hidden === Boolean(shown)) shield(byId(id).parentNode); // Its neighbours move.
+    byId(id).hidden = !shown;
+  }
+  byId("start-tournament").disabled = isBusy || tournament.standings.length < 2;
+  byId("tournament-invitation").hidden = !takesEntries || (tournament.state !== "open" && !isOrganiser());
+}
+
+function showTables() {
+  const { stages, standings } = tournament;
+  const stage = Math.min(chosenStage ?? tournament.stage, stages.length);
+  const seenBy = [tournament.state, state.identity?.name];
+  byId("tournament-stage").hidden = byId("tournament-results").hidden = !stages.length;
+  byId("tournament-field").hidden = !standings.length;
+  setText(byId("places-title"), stages.length ? "Standings" : "Players");
+  draw(byId("stage-choice"), stages.length, () => stages.map((_, index) => element("option", {}, `Stage ${index + 1}`)));
+  byId("stage-choice").selectedIndex = stage - 1;
+  draw(byId("pairings"), [stages[stage - 1] ?? [], seenBy], ([games]) => {
+    shield(byId("pairings")); // Another game may now be under the finger.
+    return games.map(pairingRow);
+  });
+  draw(byId("places"), [standings, seenBy], () => placesTable(tournament, standings, state.identity?.name, withdrawButton));
+  draw(byId("crosstable"), [standings, stages], () => crosstable(tournament));
+}
+
+function show() {
+  const name = tournament?.name;
+  setText(byId("tournament-name"), name ?? "Finding the tournament…");
+  setText(byId("tournament-terms"), tournament ? describePlan(tournament) : "");
+  setText(byId("tournament-command"), name ? `JOIN tournament=${name}` : "");
+  sharing.show(name ? linkTo("tournament", name) : null);
+  setLink(byId("to-projector"), name && `projector#${encodeURIComponent(name)}`);
+  setLink(byId("standings-csv"), name && `${pathOf(name)}/standings.csv`);
+  setLink(byId("games-sgf"), name && `${pathOf(name)}/games.sgf`);
+  byId("tournament").classList.toggle("unknown", !tournament);
+  if (!tournament) return;
+  showControls();
+  showTables();
+}
+
+addRoute("tournament", ({ argument }) => {
+  following = followTournament(argument, (found) => {
+    if (!found) {
+      redirect("tournaments");
+      return notify("No tournament has that name.");
+    }
+    const isArrival = !tournament;
+    tournament = found;
+    const own = ownRow();
+    const isMissed = own && !own.present && !own.withdrawn && found.state !== "over";
+    if (isArrival && isMissed && !state.tournament && !state.wish && !isPlaying()) attend(found.name);
+    changed();
+  });
+  return () => {
+    following.stop();
+    tournament = following = chosenStage = null;
+  };
+});
+
+function backFromGame() {
+  const name = state.game.tournament;
+  goHome();
+  if (currentRoute().name === "play") go("tournament", name);
+}
+
+onChange(() => {
+  show();
+  const { game } = state;
+  if (!game?.tournament || !game.result || endedGame === game.id) return;
+  endedGame = game.id;
+  setTimeout(() => state.game?.id === game.id && backFromGame(), RESULT_MS);
+});
+
+const refresh = () => following?.refresh();
+connection.on({ ENTERED: refresh, PAIRING: refresh, SITOUT: refresh, FINAL: refresh, WITHDRAWN: refresh });
+
+byId("enter").onclick = () => {
+  const { name } = tournament;
+  if (isPlaying()) notify("Finish your game first.");
+  else requireLogin("To take part, log in or register", () => attend(name));
+};
+byId("withdraw").onclick = () => askToWithdraw(state.identity.name);
+byId("start-tournament").onclick = () => order("START");
+byId("end-tournament").onclick = () =>
+  askFirst("End the tournament?", "It ends with the results so far.", [["Yes, end it", () => order("END")]]);
+byId("stage-choice").onchange = ({ target }) => {
+  chosenStage = target.selectedIndex + 1 === tournament.stage ? null : target.selectedIndex + 1;
+  changed();
+};
+byId("to-tournament").onclick = backFromGame;

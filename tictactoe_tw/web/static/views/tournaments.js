@@ -1,0 +1,68 @@
+// The list of tournaments, and the form that makes one.
+
+import { byId, draw, element, onSubmit, setText } from "../lib/dom.js";
+import { currentRoute, go, linkTo } from "../lib/router.js";
+import { lineIn, linesIn } from "../model/connection.js";
+import { connection } from "../model/session.js";
+import { changed, state } from "../model/state.js";
+import { defaultRules, wordsFor } from "../model/terms.js";
+import { asAccount, requireLogin } from "./account.js";
+import { addLookup } from "./lookup.js";
+import { listRow } from "./rows.js";
+import { CHOICES, fitFields, termsIn } from "./terms.js";
+import { describeTerms, explainForTournament } from "./wording.js";
+
+const REFRESH_MS = 5000;
+const STATES = { open: "Open for entries", running: "Being played", over: "Over" };
+
+const form = byId("tournament-form");
+const fields = form.elements;
+let isBusy = false;
+
+function eventRow({ fields: [name, stage, players] }) {
+  const link = element("a", { class: "button", href: linkTo("tournament", name), "aria-label": `Open ${name}` }, "Open");
+  return listRow(name, `${STATES[stage]} · ${players} ${players === "1" ? "player" : "players"}`, link);
+}
+
+function show(_, { found, refusal }) {
+  const events = linesIn(found ?? [], "EVENT");
+  draw(byId("tournament-list"), events, () => events.map(eventRow));
+  const remark = lineIn(found ?? [], "MORE") ? `Only ${events.length} are listed.` : events.length ? "" : "There is none yet.";
+  setText(byId("tournaments-remark"), refusal ? explainForTournament(refusal) : found ? remark : "");
+}
+
+function showPlan() {
+  fitFields(form);
+  fields.swiss.disabled = !fields.system.value;
+  const system = fields.system.value
+    ? "Up to 300 players, who meet others with the same score."
+    : "Up to 64 players. Eight play seven stages.";
+  setText(byId("tournament-plan"), `${describeTerms(termsIn(form))}. ${system}`);
+}
+
+async function create() {
+  const name = fields.title.value.trim().replace(/\s+/g, "_");
+  const given = ["swiss", "wait", "pause"].filter((key) => fields[key].value && !fields[key].disabled);
+  const options = [...wordsFor(termsIn(form)), ...given.map((key) => `${key}=${fields[key].valueAsNumber}`)];
+  isBusy = true;
+  setText(byId("tournament-error"), "");
+  try {
+    await asAccount((ask) => ask(["TOURNAMENT NEW", name || "-", ...options].join(" ")));
+    byId("new-tournament").open = false;
+    fields.title.value = "";
+    go("tournament", name);
+  } catch (refusal) {
+    setText(byId("tournament-error"), explainForTournament(refusal));
+  } finally {
+    isBusy = false;
+  }
+}
+
+fields.rules.append(...Object.entries(CHOICES).map(([value, { title }]) => element("option", { value }, title)));
+fields.rules.value = defaultRules();
+form.oninput = showPlan;
+form.addEventListener("invalid", ({ target }) => (target.closest("details").open = true), true);
+onSubmit(form, () => isBusy || requireLogin("To hold a tournament, log in or register", create));
+showPlan();
+addLookup("tournaments", () => connection.ask("TOURNAMENT LIST"), show);
+setInterval(() => currentRoute().name === "tournaments" && !document.hidden && changed({ epoch: state.epoch + 1 }), REFRESH_MS);
