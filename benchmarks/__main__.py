@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import capacity, compare, cpu, joins, queries
+from benchmarks import capacity, compare, cpu, events, joins, queries
 from benchmarks.rig import Rig
 
 SCENARIOS = {
@@ -29,6 +29,8 @@ SCENARIOS = {
         queries.queries,
         cpu.cluster,
         joins.joins,
+        events.tournaments,
+        events.matches,
     ]
 }
 

@@ -35,10 +35,16 @@ class Rig:
     def close(self):
         self._cleanup.close()
 
-    @contextmanager
     def server_core(self):
         """A process started in here stays on the server's core, with all its threads."""
-        os.sched_setaffinity(0, {self._server_core})
+        return self._on({self._server_core})
+
+    def both_cores(self):
+        return self._on({self._server_core, self._load_core})
+
+    @contextmanager
+    def _on(self, cores):
+        os.sched_setaffinity(0, cores)
         try:
             yield
         finally:

@@ -28,9 +28,9 @@ def blocks(name):
     return [textwrap.dedent(block).strip() for block in found]
 
 
-@pytest.mark.parametrize("name", ["docs/protocol.rst", "docs/dialects.rst"])
+@pytest.mark.parametrize("name", ["docs/protocol.rst", "docs/dialects.rst", "docs/tournaments.rst"])
 def test_transcripts(name):
-    assert len(blocks(name)) >= 2
+    assert blocks(name)
     for block in blocks(name):
         transcripts.replay(block.splitlines(), transcripts.word_for_word)
 

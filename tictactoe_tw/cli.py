@@ -1,6 +1,7 @@
 """The ``tictactoe`` command. Each subcommand is a module with ``main(argv)``, loaded only when it is wanted."""
 
 import argparse
+import os
 import sys
 from importlib import import_module
 from importlib.metadata import version
@@ -11,6 +12,7 @@ _COMMANDS = {
     "play": ("tictactoe_tw.client.play", "play in this terminal (the default)"),
     "serve": ("tictactoe_tw.serve", "run the server in the foreground"),
     "bot": ("tictactoe_tw.client.bot_command", "seat a bot of your own, or a Gomocup engine"),
+    "match": ("tictactoe_tw.match.command", "let bots play each other here, with no server"),
     "admin": ("tictactoe_tw.admin", "look after players, accounts and stored games"),
     "bench": ("tictactoe_tw.client.bench", "put a server of your own under load"),
 }
@@ -33,6 +35,9 @@ def main() -> int:
         status: int = import_module(module).main(argv[1:])
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python's last flush fails too.
+        return 1
     except Unreadable as problem:
         sys.exit(f"tictactoe: {problem}")
     return status

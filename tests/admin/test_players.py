@@ -159,3 +159,18 @@ def test_asking_who_is_there_with_no_server_says_so(tmp_path, monkeypatch):
     monkeypatch.setattr(roll_call, "PATIENCE_SECONDS", 0)
     with pytest.raises(SystemExit, match="No server answers"):
         admin.main(["who", "--db", str(tmp_path / "games.db")])
+
+
+def test_the_operator_ends_and_deletes_tournaments_and_a_new_name_follows(world, run):
+    ada, bob = world.member("ada"), world.member("bob")
+    for player in ada, bob:
+        player.say(f"TOURNAMENT NEW {player.name}-cup\nJOIN tournament={player.name}-cup")
+    run("rename", "ada", "ida")
+    assert bob.say("STANDINGS ada-cup")[0].split()[2] == "ida"
+    assert run("end-tournament", "ADA-cup") == "ada-cup is over.\n"
+    assert ada.heard()[-2:] == ["FINAL ada-cup 1 0", "LOBBY"]
+    run("delete-tournament", "bob-cup")
+    assert bob.heard() == ["WITHDRAWN bob-cup", "LOBBY"]
+    assert run("tournaments").split() == ["ada-cup", "over", "players:", "1"]
+    with pytest.raises(SystemExit, match="No tournament"):
+        run("end-tournament", "bob-cup")

@@ -1,20 +1,21 @@
 """The bot library, ``tictactoe bot`` with a Python file, and the bots in the manual."""
 
 import csv
+import json
 import os
 import re
 import signal
 import subprocess
 import sys
-import textwrap
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from dataclasses import astuple
 
 import pytest
 
 from tests.client.test_play import server as server
 from tests.support.lines import PASSWORD
+from tests.support.manual import from_the_manual
 from tests.support.real import PATIENCE, TICTACTOE, eventually
 from tictactoe_tw.client import ClientError, Tally, connection, run_bot, session
 
@@ -23,11 +24,6 @@ FIRST_FREE = "def choose_move(board):\n    return board.legal_moves()[0]  # Grö
 
 def first_free(board):
     return board.legal_moves()[0]
-
-
-def from_the_manual(caption):
-    manual = (Path(__file__).parents[2] / "docs" / "bots.rst").read_text()
-    return textwrap.dedent(re.search(rf":caption: {caption}\n((?:\n|   .*\n)+)", manual)[1])
 
 
 @pytest.fixture
@@ -42,13 +38,15 @@ def run_file(tmp_path):
 
 @pytest.mark.parametrize("rules", ["tictactoe", "omok"])
 def test_the_manuals_first_bot(server, run_file, rules):
-    result = run_file(from_the_manual("my_bot.py"), server.address, "--bot", "easy", "--games", "3", "--rules", rules)
+    result = run_file(
+        from_the_manual("bots", "my_bot.py"), server.address, "--bot", "easy", "--games", "3", "--rules", rules
+    )
     tally = re.fullmatch(r"Won (\d), lost (\d), drew (\d)\.", result.stdout.splitlines()[-1])
     assert result.returncode == 0 and sum(map(int, tally.groups())) == 3
 
 
 def test_the_manuals_socket_bot(server):
-    source = from_the_manual("socket_bot.py").replace("3333", str(server.port))
+    source = from_the_manual("bots", "socket_bot.py").replace("3333", str(server.port))
     assert subprocess.check_output([sys.executable, "-c", source], timeout=PATIENCE) in (b"WIN\n", b"LOSE\n", b"DRAW\n")
 
 
@@ -192,3 +190,45 @@ def test_a_file_saved_on_windows_plays_and_imports_its_neighbours(server, run_fi
     (tmp_path / "neighbour.py").touch()
     source = f"import neighbour\n{FIRST_FREE}\nif __name__ == '__main__':\n    1 / 0\n".replace("\n", "\r\n")
     assert run_file(source.encode(encoding), server.address, "--bot", "easy").returncode == 0
+
+
+def test_a_file_runs_on_its_main_thread_with_its_own_streams(server, tmp_path):
+    source = "import sqlite3\ndb = sqlite3.connect(':memory:')\nprint(input())\n"
+    (tmp_path / "a.py").write_text(f"{source}def choose_move(b):\n    db.commit()\n    return b.legal_moves()[0]\n")
+    argv = [TICTACTOE, "bot", tmp_path / "a.py", server.address, "--bot", "easy"]
+    assert "typed" in subprocess.check_output(argv, input="typed\n", text=True, timeout=PATIENCE)
+
+
+def test_a_file_that_loads_for_ever_says_where(serve, tmp_path):
+    (tmp_path / "a.py").write_text("import time\ntime.sleep(600)\n")
+    bot = serve().bot("a.py", "ann")
+    assert "still loading" in bot.stdout.readline() and "line 2" in bot.stdout.readline()
+
+
+def test_two_files_are_pointed_to_a_match(run_file):
+    assert "tictactoe match my_bot.py other.py" in run_file(FIRST_FREE, "other.py").stderr
+
+
+def test_bots_finish_a_tournament_through_faults_and_a_kill(serve, capsys):
+    server = serve()
+    host, calls = server.member("host"), []
+    host.ask("TOURNAMENT NEW cup pause=0 time=3", "OK")
+
+    def troubled(board):
+        calls.append(board)
+        if len(calls) == 2:
+            server.kill()
+            server.start()
+        return first_free(board) if len(calls) > 1 else 1 / 0
+
+    def enter(name, choose_move):
+        return run_bot(choose_move, server.address, tournament="cup", login=(server.member(name).name, PASSWORD))
+
+    with ThreadPoolExecutor(4) as pool:
+        tallies = [pool.submit(enter, *each) for each in zip("abcd", [troubled, *[first_free] * 3], strict=True)]
+        eventually(lambda: host.ask("TOURNAMENT LIST", "EVENT")[2] == "4")
+        host.ask("TOURNAMENT START cup", "OK")
+    assert [sum(astuple(tally.result())) for tally in tallies] == [3] * 4
+    stages = json.loads(server.request("GET", "/tournaments/cup").text)["stages"]
+    assert sorted(game["reason"] for stage in stages for game in stage) == [*["line"] * 5, "resign"]
+    assert "ZeroDivisionError" in capsys.readouterr().err

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.client.test_play import server as server
-from tests.support.real import PATIENCE, TICTACTOE, eventually, need
+from tests.support.real import PATIENCE, TICTACTOE, eventually, is_gone
 from tictactoe_tw.client import ClientError
 from tictactoe_tw.client.minds import engine
 from tictactoe_tw.client.minds.thinking import Side, Turn
@@ -47,7 +47,6 @@ HABITS = {"start": 'print("OK")', "restart": 'print("OK")', "end": "sys.exit()",
 @pytest.fixture
 def make_engine(tmp_path):
     """Afterwards, no engine and no child of one may be left."""
-    ps = need("ps")
 
     def make(**habits):
         path = tmp_path / "pbrain-example"
@@ -55,13 +54,8 @@ def make_engine(tmp_path):
         path.chmod(0o755)
         return path
 
-    def all_have_ended():
-        pids = ",".join((tmp_path / "pids").read_text().split())
-        states = subprocess.run([ps, "-o", "stat=", "-p", pids], capture_output=True, text=True).stdout.split()
-        return all(state.startswith("Z") for state in states)
-
     yield make
-    eventually(all_have_ended)
+    eventually(lambda: all(map(is_gone, (tmp_path / "pids").read_text().split())))
 
 
 def command(path, server, *flags):
@@ -193,3 +187,22 @@ def test_a_slow_start_is_never_on_the_clock(make_engine, server):
     path = make_engine(start='time.sleep(1.5); print("OK")', restart='print("UNKNOWN")')
     result = run(command(path, server, "--time", "1", "--games", "3", "--rules", "omok"))
     assert (result.returncode, result.stdout.count("Against bot-easy")) == (0, 3) and "time" not in result.stdout
+
+
+def test_an_engine_in_a_match_and_in_a_tournament_goes_on_after_a_crash(make_engine, serve, tmp_path):
+    path = make_engine(move='print(point) if os.path.exists("once") else open("once", "w") and sys.exit(3)')
+    table = subprocess.check_output([TICTACTOE, "match", path, "easy", "--games", "3"], text=True)
+    assert "pbrain-example crashed against easy. Games lost by faults: 1." in table
+    (tmp_path / "once").unlink()
+    server = serve()
+    rivals = [server.member(name) for name in ("ann", "bob")]
+    rivals[0].ask("TOURNAMENT NEW cup omok pause=0", "OK")
+    bot = server.bot(f"--engine={path}", "engine", "--tournament", "cup")
+    bot.stdout.readline()
+    for rival in rivals:
+        rival.ask("JOIN tournament=cup", "ENTERED")
+    rivals[0].ask("TOURNAMENT START cup", "TURN")
+    rivals[0].ask("RESIGN", "LOSE")
+    rivals[0].until("WIN")
+    assert rivals[1].until("TURN") and rivals[1].ask("11 11", "TURN") and rivals[1].ask("RESIGN", "FINAL")
+    assert bot.wait(PATIENCE) == 0 and "stopped unexpectedly, with status 3" in bot.stdout.read()

@@ -70,7 +70,7 @@ def test_an_evening_from_the_form_to_the_downloads(server, visit):
     outlook(ann).to_contain_text("ann wins Your place is 1, with 1.")
     assert ann.page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
 
-    host.press("Correct ann vs tom")
+    host.press("Change ann vs tom")
     host.press("A draw")
     outlook(ann).to_contain_text("ann and tom share first place")
     expect(host.notice).to_be_hidden()

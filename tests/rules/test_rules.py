@@ -199,3 +199,19 @@ def test_elo(rating, opponent, score, change):
 
 def test_the_example_in_the_docstring():
     assert doctest.testmod(tictactoe_tw.rules) == (0, 2)
+
+
+def test_what_a_beginner_tries_on_a_board():
+    board = Board.parse("xx./o../...")
+    assert (list(board), "x" in board, board.threats()) == (["xx.", "o..", "..."], True, [(1, 3)])
+    assert board.grid().splitlines()[:2] == ["     1  2  3", "  1  x  x  ."]
+    assert board.play(1, 3).threats() == [] and board.turn == "o"
+    with pytest.raises(TypeError, match="one pair of brackets"):
+        board[2][2]
+
+
+def test_a_forbidden_point_is_no_threat():
+    board = Board("renju")
+    for column, reply in zip([1, 2, 3, 5], [1, 3, 5, 7], strict=True):
+        board = board.play(1, column).play(15, reply)
+    assert (board.play(9, 9).threats(), board.play(1, 6).threats()) == ([(1, 4)], [])

@@ -47,6 +47,11 @@ def eventually(condition, seconds=PATIENCE):
     return result
 
 
+def is_gone(pid):
+    state = subprocess.run([need("ps"), "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
+    return state[:1] in ("", "Z")
+
+
 def authorization(name, password=PASSWORD):
     return {"Authorization": f"Basic {b64encode(f'{name}:{password}'.encode()).decode()}"}
 

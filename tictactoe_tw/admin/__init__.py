@@ -7,7 +7,7 @@ import sys
 import time
 from contextlib import suppress
 
-from tictactoe_tw.admin import data, players, tournaments
+from tictactoe_tw.admin import data, enrolment, players, tournaments
 from tictactoe_tw.core.orders import Errand, Order
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.storage import orders
@@ -47,6 +47,7 @@ def _parser() -> argparse.ArgumentParser:
         return command
 
     players.add_commands(add)
+    enrolment.add_commands(add)
     tournaments.add_commands(add)
     data.add_commands(add)
     return parser

@@ -23,6 +23,10 @@ class TooSlow(Fault):
     pass
 
 
+class BadMove(Fault):
+    pass
+
+
 def authors_frames(frames: Iterable[FrameSummary]) -> str:
     """A stack without our frames and Python's, which a bot's author cannot change."""
     kept = [frame for frame in frames if not frame.filename.startswith(_NOT_THE_AUTHORS)][-_MOST_FRAMES:]

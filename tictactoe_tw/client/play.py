@@ -39,9 +39,6 @@ def main(argv: list[str]) -> int:
     except ClientError as error:
         print(error, file=sys.stderr)
         return 1
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python's last flush fails too.
-        return 1
     return 0
 
 

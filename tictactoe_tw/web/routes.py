@@ -1,12 +1,9 @@
 """Every route of the web port."""
 
-import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import partial
-from html import escape
 from http import HTTPStatus
-from pathlib import Path
 from uuid import UUID
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -17,42 +14,31 @@ from twisted.web.server import NOT_DONE_YET
 
 from tictactoe_tw.core.names import valid_room
 from tictactoe_tw.core.records import Login
-from tictactoe_tw.core.settings import Settings
 from tictactoe_tw.dialects import Dialect
 from tictactoe_tw.dialects.omok import OmokDialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
 from tictactoe_tw.game.refusal import Refused
-from tictactoe_tw.game.terms import Wish
 from tictactoe_tw.lobby.accounts import Accounts
 from tictactoe_tw.lobby.director import Director
 from tictactoe_tw.lobby.hall import Hall
 from tictactoe_tw.net.connection import Shared
 from tictactoe_tw.net.websocket import WebSockets
-from tictactoe_tw.rules.rule_sets import RULE_SETS, rule_set
+from tictactoe_tw.rules.rule_sets import rule_set
 from tictactoe_tw.web import invitations
 from tictactoe_tw.web.channel import Request
+from tictactoe_tw.web.files import ALWAYS, static_files
 from tictactoe_tw.web.game_formats import SGF, as_document, as_psq, as_sgf
 from tictactoe_tw.web.metrics import Metrics
 from tictactoe_tw.web.proxies import Proxies
-from tictactoe_tw.web.requests import Response, argument, as_json, header, tagged, unless_cached
+from tictactoe_tw.web.requests import Response, argument, as_json, header, unless_cached
 from tictactoe_tw.web.tournaments import Tournaments
 from tictactoe_tw.web.users import APP_RULES, Users, describe
 
 log = Logger()
 
-_STATIC = Path(__file__).with_name("static")
-_CONTENT_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _STATUSES = {"not-found": 404, "slow-down": 429, "unavailable": 503, "closed": 403, "banned": 403}
 _OPEN_TO_THE_BANNED = (b"/healthz", b"/metrics", b"/play")
 """On the last, the ban is told in the protocol's own words."""
-_ALWAYS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-store",
-    "Server": "tictactoe-tw",
-}
 
 Handler = Callable[[Request], Awaitable[Response | None]]
 """A handler that returns None has taken the connection over."""
@@ -84,8 +70,7 @@ class Routes(Resource):
         self._users = Users(accounts, access.proxies, access.open_accounts)
         self._tournaments = Tournaments(director.read, accounts.records)
         self._websockets = WebSockets(shared)
-        served = (path for path in _STATIC.rglob("*") if path.suffix in _CONTENT_TYPES)
-        self._files = {path.relative_to(_STATIC).as_posix(): _file(path, hall.settings) for path in served}
+        self._files = static_files(hall.settings)
 
     def _handlers(self, path: list[str]) -> dict[str, Handler]:
         users = self._users
@@ -244,12 +229,6 @@ class Routes(Resource):
         return Response(generate_latest(self._metrics.registry), content_type=CONTENT_TYPE_LATEST)
 
 
-def _file(path: Path, settings: Settings) -> Response:
-    defaults = {"rules": settings.rules, "seconds": {name: settings.terms(Wish(name)).seconds for name in RULE_SETS}}
-    content = path.read_bytes().replace(b'data-defaults=""', f'data-defaults="{escape(json.dumps(defaults))}"'.encode())
-    return tagged(Response(content, 200, f"{_CONTENT_TYPES[path.suffix]}; charset=utf-8"))
-
-
 def _refusal(refusal: Refused) -> Response:
     if refusal.code == "taken":
         return Response("1", 400)
@@ -259,7 +238,7 @@ def _refusal(refusal: Refused) -> Response:
 def _send(request: Request, response: Response) -> None:
     body = response.body.encode() if isinstance(response.body, str) else response.body
     request.setResponseCode(response.status)
-    headers = {**_ALWAYS, "Content-Type": response.content_type, **response.headers}
+    headers = {**ALWAYS, "Content-Type": response.content_type, **response.headers}
     if response.status != HTTPStatus.NOT_MODIFIED:  # A cache would take it for the length of the file that it has.
         headers["Content-Length"] = str(len(body))
     for name, value in headers.items():

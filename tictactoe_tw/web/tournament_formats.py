@@ -1,14 +1,16 @@
-"""A tournament as JSON, as a crosstable in CSV, and as SGF."""
+"""A tournament as JSON, as rows for a spreadsheet, and as SGF."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from tictactoe_tw.core.records import GameSoFar, Records
 from tictactoe_tw.game.transcript import read_rounds
+from tictactoe_tw.tournament.crosstable import Cell, by_opponent, by_stage
 from tictactoe_tw.tournament.standings import standings, written
 from tictactoe_tw.tournament.tournament import Encounter, Tournament
 from tictactoe_tw.web.game_formats import as_sgf
 
+MAX_BOARDS = 12
 _ROUNDS_AT_ONCE = 50
 
 
@@ -64,28 +66,17 @@ def as_board(game: GameSoFar) -> dict[str, object]:
     }
 
 
-def crosstable(tournament: Tournament) -> Iterator[list[object]]:
-    """The headings first. An all-play-all has a column for each opponent, and a Swiss two for each stage."""
-    rows, names = standings(tournament), [entry.name for entry in tournament.entries]
-    stages = range(1, tournament.stage + 1)
+def as_rows(tournament: Tournament) -> Iterator[list[Cell]]:
+    """Headings first. An all-play-all has a column for each opponent, and a Swiss two for each stage."""
+    rows, stages = standings(tournament), range(1, tournament.stage + 1)
+    results: Sequence[Sequence[Cell]]
     if tournament.plan.swiss:
         further = [heading for stage in stages for heading in (f"opponent {stage}", f"result {stage}")]
+        results = [by_stage(tournament, row) for row in rows]
     else:
-        further = [row.name for row in rows]
+        further, results = [row.name for row in rows], by_opponent(tournament, rows)
     yield ["place", "name", "points", "tiebreak", "wins", "draws", "losses", *further]
-    for row in rows:
-        schedule, cells = tournament.schedules[row.player], list[object]()
-        if tournament.plan.swiss:
-            for met in map(schedule.get, stages):
-                opponent = met and met.opponent_of(row.player)
-                cells += (
-                    [None, met and 1]
-                    if met is None or opponent is None
-                    else [names[opponent], met.score_of(row.player)]
-                )
-        else:
-            scores = {met.opponent_of(row.player): met.score_of(row.player) for met in schedule.values()}
-            cells += [scores.get(other.player) for other in rows]
+    for row, cells in zip(rows, results, strict=True):
         yield [row.place, row.name, written(row.points), written(row.tiebreak), row.wins, row.draws, row.losses, *cells]
 
 

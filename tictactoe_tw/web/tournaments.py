@@ -14,8 +14,6 @@ from tictactoe_tw.web.channel import Request
 from tictactoe_tw.web.game_formats import SGF
 from tictactoe_tw.web.requests import Response, argument, as_json, tagged, unless_cached
 
-MAX_BOARDS = 12
-
 
 class Tournaments:
     def __init__(self, read: Callable[[str], Awaitable[Tournament]], records: Records) -> None:
@@ -32,7 +30,7 @@ class Tournaments:
 
     async def crosstable(self, request: Request, name: str) -> Response:
         tournament = await self._read(name)
-        write_rows(tournament_formats.crosstable(tournament), file := StringIO())
+        write_rows(tournament_formats.as_rows(tournament), file := StringIO())
         # Excel needs the mark to read UTF-8. Scripts trip over it, so it is left out where it makes no difference.
         text = file.getvalue() if file.getvalue().isascii() else f"\ufeff{file.getvalue()}"
         return _download(f"{tournament.name}.csv", text, "text/csv; charset=utf-8")
@@ -42,7 +40,7 @@ class Tournaments:
         return _download(f"{tournament.name}.sgf", await tournament_formats.all_games(tournament, self._records), SGF)
 
     async def boards(self, request: Request) -> Response:
-        ids = list(filter(is_id, (argument(request, "games") or "").split(",")))[:MAX_BOARDS]
+        ids = list(filter(is_id, (argument(request, "games") or "").split(",")))[: tournament_formats.MAX_BOARDS]
         return as_json(list(map(tournament_formats.as_board, await self._records.games_so_far(ids))))
 
 

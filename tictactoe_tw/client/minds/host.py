@@ -21,7 +21,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from tictactoe_tw.client.errors import Fault, authors_traceback
+from tictactoe_tw.client.errors import BadMove, Fault, authors_traceback
 from tictactoe_tw.client.minds.thinking import legal_move, place_of, raised
 from tictactoe_tw.rules import Board
 from tictactoe_tw.rules.board import trusted_board
@@ -72,7 +72,8 @@ def main() -> None:
                 rules, cells, last_move = question["board"]
                 answer["move"] = _move(choose_move, trusted_board(rules, cells, last_move and tuple(last_move)))
         except Fault as fault:
-            answer = {"fault": str(fault), "is_fatal": choose_move is None or isinstance(fault.__cause__, MemoryError)}
+            is_fatal = choose_move is None or isinstance(fault.__cause__, MemoryError)
+            answer = {"fault": str(fault), "is_bad_move": isinstance(fault, BadMove), "is_fatal": is_fatal}
         with suppress(OSError, ValueError):
             output.flush()
         questions.sendall(json.dumps(answer | {"printed": printed.take()}).encode() + b"\n")

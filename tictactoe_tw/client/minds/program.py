@@ -11,7 +11,7 @@ from secrets import token_hex
 from subprocess import DEVNULL
 from typing import Any
 
-from tictactoe_tw.client.errors import ClientError, Fault, TooSlow
+from tictactoe_tw.client.errors import BadMove, ClientError, Fault, TooSlow
 from tictactoe_tw.client.minds.child import Child
 from tictactoe_tw.client.minds.thinking import Turn
 
@@ -170,5 +170,5 @@ class Program:
             self._host = None
             host.kill()
         if "fault" in answer:
-            raise Fault(answer["fault"])
+            raise (BadMove if answer.get("is_bad_move") else Fault)(answer["fault"])
         return answer.get("move")

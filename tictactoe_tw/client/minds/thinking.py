@@ -10,7 +10,7 @@ from threading import Thread, get_ident
 from traceback import extract_stack
 from typing import Any, NamedTuple, Protocol
 
-from tictactoe_tw.client.errors import Fault, TooSlow, authors_frames, authors_traceback
+from tictactoe_tw.client.errors import BadMove, Fault, TooSlow, authors_frames, authors_traceback
 from tictactoe_tw.rules import Board, IllegalMove
 from tictactoe_tw.rules.board import Point
 
@@ -86,11 +86,11 @@ def legal_move(board: Board, answer: Any) -> Point:
     except (TypeError, ValueError):
         hint = " Is a return statement missing?" if answer is None else ""
         wanted = "A move is two whole numbers, row and column, like (2, 3)."
-        raise Fault(f"The bot returned {reprlib.repr(answer)}. {wanted}{hint}") from None
+        raise BadMove(f"The bot returned {reprlib.repr(answer)}. {wanted}{hint}") from None
     try:
         board.play(row, column)
     except IllegalMove as illegal:
-        raise Fault(f"The bot chose ({row}, {column}), which is illegal. {illegal}") from None
+        raise BadMove(f"The bot chose ({row}, {column}), which is illegal. {illegal}") from None
     return row, column
 
 

@@ -62,8 +62,8 @@ function pairingRow(game) {
   const verb = isLive(game) ? "Watch" : "Replay";
   const link = gameLink(game) ? element("a", { class: "button", href: gameLink(game), "aria-label": `${verb} ${title}` }, verb) : "";
   const row = listRow(title, describeGame(game), link);
-  const correction = { class: "quiet", "aria-label": `Correct ${title}`, onclick: () => askForResult(game) };
-  if (isOrganiser() && game.reason) row.firstChild.after(element("button", correction, "Correct"));
+  const correction = { class: "quiet", "aria-label": `Change ${title}`, onclick: () => askForResult(game) };
+  if (isOrganiser() && game.reason) row.firstChild.after(element("button", correction, "Change"));
   return row;
 }
 
@@ -81,6 +81,7 @@ function showControls() {
   setText(byId("outlook-headline"), headline);
   setText(byId("outlook-detail"), detail);
   setText(byId("enter"), own ? "Play here" : "Take part");
+  byId("enter").classList.toggle("primary", !isOrganiser());
   const isShown = {
     enter: !isHere && (own ? isOn && !own.withdrawn : takesEntries),
     withdraw: isOn && own && !own.withdrawn,

@@ -1,0 +1,230 @@
+"""``tictactoe match``, as a pupil and a teacher run it."""
+
+import csv
+import json
+import signal
+import subprocess
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+from tests.support.manual import from_the_manual, shown_commands
+from tests.support.real import TICTACTOE, eventually, is_gone, unused_port
+from tictactoe_tw.match import command, contestant
+from tictactoe_tw.match.contestant import Allowance
+from tictactoe_tw.match.roster import find_bots
+
+FIRST = "def choose_move(board):\n    return board.legal_moves()[0]\n"
+RANDOM = """
+import random
+def choose_move(board):
+    return eval(random.choice(list({str(move) for move in board.legal_moves()})))  # A set's order varies too.
+"""
+
+
+def moving(body, before=""):
+    return f"import os, sys, time\n{before}\ndef choose_move(board):\n    {body}\n    return board.legal_moves()[0]\n"
+
+
+def put(folder, files):
+    for name, source in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(source if isinstance(source, bytes) else source.encode())
+
+
+@pytest.fixture
+def match(tmp_path, monkeypatch, capsys):
+    """Gives the rows of the CSV by name, and leaves what was printed in ``said``."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(files, *arguments):
+        put(tmp_path, files)
+        assert command.main([*arguments, "--csv", "grades.csv"]) == 0
+        run.said = capsys.readouterr().out
+        return {
+            row["name"]: row for row in csv.DictReader((tmp_path / "grades.csv").read_text("utf-8-sig").splitlines())
+        }
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("source", "column", "story"),
+    [
+        ("def choose_move(board)\n", "not_loaded", '"bad.py", line 1'),
+        ("import no_such_thing\n", "not_loaded", "No module named"),
+        ("def chose_move(board): pass\n", "not_loaded", "has no function choose_move"),
+        ("name = input()\n", "not_loaded", "EOFError"),
+        ("raise SystemExit\n", "not_loaded", "SystemExit"),
+        ("import os\nos.abort()\n", "not_loaded", "process ended, with status -6"),
+        ("x = 0\nwhile True: x += 1\n", "not_loaded", "while True: x += 1"),
+        (b"\xff\x00\x89PNG", "not_loaded", "not text in UTF-8"),
+        (moving("1 / 0"), "crashes", "line 4, in choose_move"),
+        (moving("sys.exit(0)"), "crashes", "SystemExit"),
+        (moving("os._exit(7)"), "crashes", "status 7"),
+        (moving("raise KeyboardInterrupt"), "crashes", "KeyboardInterrupt"),
+        (moving("import ctypes; ctypes.string_at(0)"), "crashes", "status -11"),
+        (moving("choose_move(board)"), "crashes", "RecursionError"),
+        (moving("bytearray(2 << 30)"), "crashes", "MemoryError"),
+        (moving("open('big', 'wb').truncate(1 << 30)"), "crashes", "File too large"),
+        (moving("raise ValueError('\\x1b[2J' + 'x' * 10**7)"), "crashes", "ValueError: [2Jxxx"),
+        (moving("board[2][2]"), "crashes", "Write board[row, column]"),
+        (moving("return"), "illegal_moves", "Is a return statement missing?"),
+        (moving("return 0, 0"), "illegal_moves", "from 1 to 3"),
+        (moving("return '1 1'"), "illegal_moves", "two whole numbers"),
+        (moving("time.sleep(600)"), "timeouts", "time.sleep(600)"),
+        (moving("while True: print('x' * 1000)"), "timeouts", "while True"),
+        (moving("9 ** 9 ** 9"), "timeouts", "did not move in the 1 s"),
+    ],
+)
+def test_each_way_of_failing_costs_only_that_bots_games(match, monkeypatch, source, column, story):
+    monkeypatch.setattr(contestant, "SECONDS_TO_LOAD", 3)
+    rows = match({"bad.py": source, "good.py": FIRST}, "bad.py", "good.py", "--time", "1")
+    assert [rows["good"][key] for key in ("place", "points", "faults")] == ["1", "2", "0"]
+    assert (rows["bad"]["faults"], rows["bad"][column]) == ("2", "2")
+    assert story in rows["bad"]["first_fault"] and story in match.said and len(match.said) < 5000
+    assert column == "not_loaded" or "The position was Board.parse(" in match.said
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        moving("db.execute('SELECT 1')", "import sqlite3\ndb = sqlite3.connect(':memory:')"),
+        moving("signal.alarm(0); signal.signal(signal.SIGALRM, print)", "import signal"),
+        moving("pickle.loads(pickle.dumps(Node()))", "import pickle\nclass Node: pass"),
+        moving("pickle.loads(b'c__main__\\nNode\\n.')", "import pickle\nclass Node: pass"),
+        moving(
+            "with get_context('spawn').Pool(1) as p: p.apply(f)",
+            "from multiprocessing import get_context\ndef f(): pass",
+        ),
+        moving("open('data.txt').read(); import helper"),
+        moving("asyncio.run(asyncio.sleep(0))", "import asyncio, argparse\nargparse.ArgumentParser().parse_args()"),
+        moving("print('\\ud800' * 10**6); sys.stdout.buffer.write(b'x'); os.system('echo hi')"),
+        moving("pass", "time.sleep(2)\nif __name__ == '__main__': 1 / 0"),
+    ],
+)
+def test_what_works_alone_works_in_a_match(match, source):
+    files = {"pupil/bot.py": source, "pupil/data.txt": "", "pupil/helper.py": ""}
+    time = "1" if "sleep(2)" in source else "20"
+    assert match(files, "pupil/bot.py", "easy", "--games", "1", "--time", time)["bot"]["first_fault"] == ""
+
+
+def test_a_bot_that_fails_once_plays_on_and_two_that_do_not_load_both_lose(match):
+    once = moving("if not os.path.exists('x'): open('x', 'w'); time.sleep(60)")
+    rows = match(
+        {"c/once.py": once, "c/first.py": FIRST, "c/a.py": "?", "c/b.py": "?"}, "c", "--time", "1", "--games", "4"
+    )
+    assert (rows["once"]["faults"], rows["a"]["points"], rows["b"]["losses"]) == ("1", "0", "12")
+    assert int(rows["once"]["wins"]) >= 9
+
+
+def test_the_time_shrinks_only_while_a_bot_keeps_overrunning():
+    allowance, given = Allowance(10, least=0.2, overruns_borne=3), []
+    for allowance.overruns in range(18):
+        given.append(allowance.seconds)
+    assert [game for game, seconds in enumerate(given, 1) if seconds == 10] == [1, 2, 3, 9, 17]
+    allowance.slowest = 0.5
+    assert (min(given), allowance.seconds) == (0.2, 2)
+
+
+def test_a_seed_repeats_a_run_on_any_number_of_cores(match):
+    files = {f"c/{name}.py": RANDOM for name in "abc"}
+    runs = [
+        match(files, "c", "easy", "--games", "20", "--seed", seed, "--jobs", jobs) for seed, jobs in ["71", "74", "84"]
+    ]
+    assert runs[0] == runs[1] != runs[2]
+
+
+def test_folders_as_platforms_export_them(tmp_path):
+    put(
+        tmp_path,
+        {
+            "Ann Lee_4711_assignsubmission_file_/my bot.py": FIRST,
+            "Zoe\u0308/src/my_bot.PY": f"import tools\n{FIRST}",
+            "Zoe\u0308/src/tools.py": "",
+            "Zoe\u0308/test_bot.py": "from my_bot import choose_move",
+            "Zoe\u0308/venv/pyvenv.cfg": "",
+            "Zoe\u0308/venv/other.py": FIRST,
+            "민수/my_bot.py": "def chose_move(): pass",
+            "민수/._my_bot.py": b"\0",
+            "two/new.py": FIRST,
+            "two/old.py": FIRST,
+            "wordy/essay.docx": "",
+            "__MACOSX/x/my_bot.py": FIRST,
+            "flat.py": f"from shared import x\n{FIRST}",
+            "shared.py": "x = 1",
+            "late.py.txt": FIRST,
+            "index.html": "",
+        },
+    )
+    remarks = []
+    names = [source.name for source in find_bots([str(tmp_path), "hard", "hard"], remarks.append)]
+    assert names == ["Ann Lee", "Zo\u00eb", "flat", "two/new", "two/old", "민수", "hard", "hard (2)"]
+    assert [remark.split()[2] for remark in remarks] == ["late.py.txt:", "wordy:"]
+    put(tmp_path, {"a/bot.py": FIRST, "b/bot.py": FIRST})
+    assert [source.name for source in find_bots([str(tmp_path / "a"), str(tmp_path / "b")], print)] == [
+        "a/bot",
+        "b/bot",
+    ]
+
+
+def test_a_name_stays_text(match):
+    assert "'=1+1" in match({"=1+1.py": FIRST, "a\x1b[2Jb.py": FIRST}, ".") and "\x1b" not in match.said
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["a.py"], "needs two bots"),
+        (["a.py", "b.py"], "There is no b.py"),
+        (["a.py", "all.zip"], "Unpack all.zip"),
+        (["a.py", "notes"], "holds no Python file"),
+        (["a.py", "easy", "--csv", "a.py"], "is not from a match"),
+        (["a.py", "easy", "--csv", "no/such.csv"], "Cannot write"),
+    ],
+)
+def test_mistakes_come_out_before_any_game(tmp_path, monkeypatch, capsys, arguments, cause):
+    put(tmp_path, {"a.py": FIRST, "all.zip": "", "notes/a.txt": ""})
+    monkeypatch.chdir(tmp_path)
+    assert command.main(arguments) == 1 and cause in capsys.readouterr().err
+    assert (tmp_path / "a.py").read_text() == FIRST
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_no_process_outlives_the_match(tmp_path, ending):
+    spawn = "print(os.getpid(), subprocess.Popen(['sleep', '60']).pid, file=open('pids', 'w'), flush=True); 9 ** 9 ** 9"
+    put(tmp_path, {"a.py": moving(spawn, "import subprocess")})
+    with subprocess.Popen([TICTACTOE, "match", "a.py", "easy", "--time", "600"], cwd=tmp_path) as process:
+        try:
+            pids = eventually(lambda: (tmp_path / "pids").exists() and (tmp_path / "pids").read_text().split())
+        finally:
+            process.send_signal(ending)
+    assert process.returncode in (130, -9)
+    eventually(lambda: all(map(is_gone, pids)))
+
+
+def test_the_projector_is_served(tmp_path):
+    port, fetch = unused_port(), build_opener(ProxyHandler({})).open
+    with subprocess.Popen(
+        [TICTACTOE, "match", "easy", "hard", "--web", str(port)], stdout=subprocess.PIPE, text=True
+    ) as run:
+        try:
+            next(line for line in run.stdout if "Ctrl-C" in line)
+            assert b"projector.js" in fetch(f"http://127.0.0.1:{port}/").read()
+            [[game], _] = json.load(fetch(f"http://127.0.0.1:{port}/tournaments/match"))["stages"]
+            [board] = json.load(fetch(f"http://127.0.0.1:{port}/page/boards?games={game['game']}"))
+            assert (board["x"], len(board["moves"]) >= 5) == ("easy", True)
+        finally:
+            run.send_signal(signal.SIGINT)
+    assert run.returncode == 0
+
+
+def test_the_manuals_class(tmp_path):
+    bot = from_the_manual("bots", "my_bot.py")
+    put(tmp_path, {"my_bot.py": bot, "submissions/Ann/my_bot.py": bot, "submissions/Bo/my_bot.py": FIRST})
+    said = [
+        subprocess.check_output([TICTACTOE, *words[1:]], cwd=tmp_path, text=True)
+        for words in shown_commands("bots", "tictactoe match")
+    ]
+    assert "my_bot plays" in said[0] and "[x]" in said[0]
+    assert len((tmp_path / "grades.csv").read_text().splitlines()) == 3

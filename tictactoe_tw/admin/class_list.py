@@ -1,0 +1,139 @@
+"""Reading a class list as a spreadsheet has saved it."""
+
+import codecs
+import csv
+import io
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from tictactoe_tw.core.text import printable, searchable
+from tictactoe_tw.storage.database import DatabaseProblem
+
+MAX_PUPILS = 2000
+_MAX_BYTES = 2_000_000
+_TITLE_ROWS = 10
+_HEADINGS = {
+    "first": "first ?(name)?|given ?name|forename|vorname|prenom|nombre",
+    "last": "last ?(name)?|surname|family ?name|nachname|apellidos?",
+    "name": "((student|pupil|player|full|display)s? ?)?names?|students?|pupils?|players?|nom|이름|성명",
+    "login": "user ?name|nick ?name|login",
+    "school": "school( name)?|schule|ecole|학교",
+    "email": "e ?mail( address)?|이메일",
+    "password": "password|passwort|비밀번호",
+}
+_ADVICE = "Put headings in its first row: name, or first name and last name, and perhaps school, email and password."
+
+
+class Pupil(NamedTuple):
+    line: int
+    name: str
+    school: str
+    email: str
+    password: str
+
+
+Rows = list[tuple[int, list[str]]]
+"""Those that are not empty, each with its number in the file."""
+
+
+def read_class_list(path: Path) -> list[Pupil]:
+    rows = _rows(_text(path))
+    for index, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
+        columns = _columns_headed(cells)
+        if columns.keys() & {"name", "first", "login"}:
+            rows = [row for row in rows[index + 1 :] if _columns_headed(row[1]) != columns]
+            break
+        if len(columns) > 1:
+            raise DatabaseProblem(f"{path} has no column of names. {_ADVICE}")
+    else:
+        rows = _without_title(rows)
+        columns = _columns_guessed(path, rows)
+        if len(columns) > 1:
+            read = ", ".join(
+                f"column {at + 1} as {key}" for key, at in sorted(columns.items(), key=lambda each: each[1])
+            )
+            print(f"{path} has no headings. Reading {read}.", file=sys.stderr)
+    if not 0 < len(rows) <= MAX_PUPILS:
+        raise DatabaseProblem(f"{path} has {len(rows)} names. A list takes 1 to {MAX_PUPILS}.")
+    return [_pupil(line, {key: cells[at] for key, at in columns.items()}) for line, cells in rows]
+
+
+def _text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MAX_BYTES + 1)
+        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+    except OSError as error:
+        raise DatabaseProblem(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeError:
+        text = "\0"
+    if len(data) > _MAX_BYTES:
+        raise DatabaseProblem(f"{path} is too large for a class list.")
+    if "\0" in text:
+        raise DatabaseProblem(f"{path} is not text in UTF-8. In the spreadsheet, save it as CSV UTF-8.")
+    return text
+
+
+def _rows(text: str) -> Rows:
+    """By the delimiter that splits the most lines. All come out equally long."""
+
+    def split_by(delimiter: str) -> Rows:
+        reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+        return [(reader.line_num, [printable(cell).strip() for cell in cells]) for cells in reader]
+
+    try:
+        rows = max(map(split_by, "\t;|,"), key=lambda rows: sum(len(cells) > 1 for _, cells in rows))
+    except csv.Error as error:
+        raise DatabaseProblem(f"That is not a CSV file: {error}.") from None
+    rows = [row for row in rows if any(row[1]) and not row[1][0].startswith(("sep=", "# "))]
+    width = max((len(cells) for _, cells in rows), default=0)
+    return [(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+
+
+def _columns_headed(cells: list[str]) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for at, cell in enumerate(cells):
+        words = " ".join(re.findall(r"[^\W_]+", searchable(re.sub(r"\(.*\)", "", cell))))
+        if key := next((key for key, pattern in _HEADINGS.items() if re.fullmatch(pattern, words)), None):
+            columns.setdefault(key, at)
+    return columns
+
+
+def _without_title(rows: Rows) -> Rows:
+    """A title fills one cell where pupils fill several, or stands above an empty row."""
+    filled = [sum(map(bool, cells)) for _, cells in rows]
+    if len(rows) > 1 and Counter(filled[1:]).most_common(1)[0][0] > 1:
+        return rows[next(at for at, count in enumerate(filled) if count > 1) :]
+    gaps = [at for at in range(1, len(rows)) if rows[at][0] > rows[at - 1][0] + 1]
+    has_title = len(gaps) == 1 and gaps[0] <= min(2, len(rows) - 2) and " " in "".join(rows[0][1])
+    return rows[gaps[0] :] if has_title else rows
+
+
+def _columns_guessed(path: Path, rows: Rows) -> dict[str, int]:
+    """Numbers are passed over. A column in which most cells are alike is the school."""
+    columns, texts = dict[str, int](), list[int]()
+    for at, column in enumerate(zip(*(cells for _, cells in rows), strict=True)):
+        filled = list(filter(None, column))
+        if any("@" in cell for cell in filled) and texts:
+            columns.setdefault("email", at)
+        elif texts and len(filled) > 1 and len(set(filled)) <= len(filled) / 2:
+            columns.setdefault("school", at)
+        elif any(map(str.isalpha, "".join(filled))):
+            texts.append(at)
+    is_unclear = len(texts) not in (1, 2)
+    if len(texts) == 2:  # Then the first may hold whole names, and the second passwords or schools.
+        firsts, seconds = ([cells[at] for _, cells in rows] for at in texts)
+        is_unclear = sum(" " in cell for cell in firsts) >= len(rows) / 2 or any(map(str.isdecimal, "".join(seconds)))
+    if rows and is_unclear:
+        raise DatabaseProblem(f"Cannot tell which columns of {path} hold the names. {_ADVICE}")
+    return columns | dict(zip(["first", "last"] if len(texts) == 2 else ["name"], texts, strict=False))
+
+
+def _pupil(line: int, cells: dict[str, str]) -> Pupil:
+    # Beside a column of first names, one headed Name holds the last.
+    parts = [cells.get("first", ""), cells.get("last", cells.get("name", ""))]
+    name = " ".join(parts) if "first" in cells else cells.get("name", cells.get("login", ""))
+    return Pupil(line, "_".join(name.split()), *(cells.get(key, "") for key in ("school", "email", "password")))

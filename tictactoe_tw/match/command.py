@@ -1,0 +1,132 @@
+"""``tictactoe match``: its options, and the order of things."""
+
+import os
+import secrets
+import sys
+from argparse import ArgumentParser, Namespace
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+
+from tictactoe_tw.client.errors import ClientError
+from tictactoe_tw.core.settings import BOT_LEVELS
+from tictactoe_tw.core.spreadsheet import write_rows
+from tictactoe_tw.game.terms import MAX_SECONDS, Terms
+from tictactoe_tw.match import report
+from tictactoe_tw.match.contestant import Contestant
+from tictactoe_tw.match.referee import Referee
+from tictactoe_tw.match.roster import Kind, find_bots
+from tictactoe_tw.rules.rule_sets import RULE_SETS
+
+_SECONDS = 10
+_MOST_GAMES = 1_000_000
+_SECONDS_BETWEEN_LINES = 10
+
+
+def main(argv: list[str]) -> int:
+    flags = _parse(argv)
+    try:
+        _hold(flags)
+    except ClientError as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0
+
+
+def _parse(argv: list[str]) -> Namespace:
+    parser = ArgumentParser(
+        prog="tictactoe match",
+        description="Let every bot play every other. The bots run as you: this is no sandbox against malice.",
+    )
+    add, levels = parser.add_argument, ", ".join(BOT_LEVELS)
+    add("bots", nargs="+", metavar="BOT", help=f"a Python file, a folder of them, a Gomocup engine, or {levels}")
+    add("--games", type=int, default=2, metavar="N", help="for each pair, who take turns to begin (default: 2)")
+    add("--rules", type=str.lower, choices=RULE_SETS, metavar="R", help=", ".join(RULE_SETS))
+    add("--time", type=float, default=_SECONDS, metavar="S", help=f"seconds for each move (default: {_SECONDS})")
+    add("--csv", type=Path, metavar="FILE", help="save the standings, one row a bot")
+    add("--show", action="store_true", help="show each move, and what the bots print")
+    add("--jobs", type=int, default=os.cpu_count() or 1, metavar="N", help="games at once (default: one a core)")
+    add("--web", type=int, metavar="PORT", help="show the games in a browser on this machine")
+    add("--seed", type=int, default=secrets.randbelow(1_000_000), metavar="N", help="repeat an earlier run")
+    flags = parser.parse_intermixed_args(argv)
+    if flags.games < 1 or flags.jobs < 1:
+        parser.error("--games and --jobs take a number from 1 up")
+    if not 0.05 <= flags.time <= MAX_SECONDS:
+        parser.error(f"--time takes seconds from 0.05 to {MAX_SECONDS}")
+    if flags.web is not None and not 0 <= flags.web < 65536:
+        parser.error("--web takes a port, like 3380")
+    return flags
+
+
+def _hold(flags: Namespace) -> None:
+    sources = find_bots(flags.bots, report.say)
+    if len(sources) < 2:
+        raise ClientError(f"A match needs two bots, and there is only {sources[0].name}. Add one, such as easy.")
+    if len(sources) * (len(sources) - 1) // 2 * flags.games > _MOST_GAMES:
+        raise ClientError(f"That would be more than {_MOST_GAMES:,} games. Give fewer --games.")
+    rules = flags.rules or ("standard" if any(source.kind is Kind.ENGINE for source in sources) else "tictactoe")
+    terms, on_print = Terms(rules, 1, flags.time, False), report.say if flags.show else lambda _: None
+    referee = Referee([Contestant(source, terms, on_print) for source in sources], terms, flags.games, flags.seed)
+    if flags.csv:
+        _require_writable(flags.csv)
+    report.say(
+        f"{len(sources)} bots play {rules}. Games: {referee.progress[1]}. To repeat them, add --seed {flags.seed}"
+    )
+    screen = None
+    if flags.web is not None:
+        from tictactoe_tw.match.screen import Screen  # It loads Twisted, which a match otherwise does without.
+
+        screen = Screen(flags.web, referee)
+        report.say(f"To watch, open {screen.url}")
+    _play(referee, flags)
+    print()
+    for part in report.summary(referee):
+        report.say(part)
+    if flags.csv:
+        _save(referee, flags.csv)
+    if screen:
+        report.say("\nThe page stays up while a browser shows it. Ctrl-C ends it.")
+        with suppress(KeyboardInterrupt):
+            screen.linger()
+
+
+def _play(referee: Referee, flags: Namespace) -> None:
+    with ThreadPoolExecutor(1 if flags.show else flags.jobs) as pool:
+        try:
+            jobs = referee.start(pool, report.show_move if flags.show else lambda *_: None)
+            told_at, is_terminal = monotonic(), sys.stderr.isatty()
+            while wait(jobs, 0.2).not_done:
+                if not flags.show and (is_terminal or monotonic() > told_at + _SECONDS_BETWEEN_LINES):
+                    told_at = monotonic()
+                    print(
+                        "Played {} of {}.".format(*referee.progress), end="\r" if is_terminal else "\n", file=sys.stderr
+                    )
+            for job in jobs:
+                job.result()
+            if not flags.show:
+                print("Played {} of {}.".format(*referee.progress), file=sys.stderr)
+        except BaseException:
+            referee.stop()
+            raise
+        list(pool.map(lambda contestant: contestant.mind.close(), referee.contestants))
+
+
+def _require_writable(path: Path) -> None:
+    """Before the games, and only an earlier match's table is replaced."""
+    try:
+        with path.open("a+", encoding="utf-8-sig", errors="replace") as file:
+            file.seek(0)
+            beginning = file.read(len(",".join(report.HEADINGS)))
+    except OSError as error:
+        raise ClientError(f"Cannot write {path}: {error.strerror}.") from None
+    if beginning not in ("", ",".join(report.HEADINGS)):
+        raise ClientError(f"{path} exists, and is not from a match. Name another file.")
+
+
+def _save(referee: Referee, path: Path) -> None:
+    try:
+        with path.open("w", encoding="utf-8-sig", newline="") as file:
+            write_rows(report.grades(referee), file)
+    except OSError as error:
+        raise ClientError(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,0 +1,108 @@
+"""One bot through a whole match: its process, the time that it is given, and its faults."""
+
+from collections import Counter
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from time import monotonic
+
+from tictactoe_tw.bots.pool import THINKING_SECONDS
+from tictactoe_tw.client.errors import BadMove, Fault, TooSlow
+from tictactoe_tw.client.minds.engine import Engine
+from tictactoe_tw.client.minds.program import Program
+from tictactoe_tw.client.minds.thinking import Mind, Side, Thinking, Turn
+from tictactoe_tw.game.terms import Terms
+from tictactoe_tw.match.roster import Kind, Source
+from tictactoe_tw.rules import Board
+from tictactoe_tw.rules.board import Point
+
+SECONDS_TO_LOAD = 15
+
+
+class Failing(StrEnum):
+    """Each value completes a sentence that begins with the bot's name."""
+
+    LOAD = "did not load"
+    CRASH = "crashed"
+    ILLEGAL = "made an illegal move"
+    TIMEOUT = "ran out of time"
+
+
+class Allowance:
+    """A time limit that shrinks while a bot overruns it game after game, so that one hung bot does not take hours.
+
+    It is whole again after any game without an overrun, and for the 9th, 17th, 33rd... game of such a run.
+    """
+
+    def __init__(self, seconds: float, least: float, overruns_borne: int) -> None:
+        self._whole, self._least, self._borne = seconds, least, overruns_borne
+        self.overruns = 0
+        self.slowest = 0.0
+        """Of what the bot has finished in time."""
+
+    @property
+    def is_cut(self) -> bool:
+        return self.overruns >= self._borne and not (self.overruns >= 8 and self.overruns.bit_count() == 1)
+
+    @property
+    def seconds(self) -> float:
+        return min(self._whole, max(self._least, 4 * self.slowest)) if self.is_cut else self._whole
+
+
+class Contestant:
+    def __init__(self, source: Source, terms: Terms, on_print: Callable[[str], None]) -> None:
+        self.source = source
+        self.name = source.name
+        self.faults: Counter[Failing] = Counter()
+        self.first_fault: tuple[Failing, str, str] | None = None
+        """With the opponent's name and the whole story."""
+        self.games_cut_short = 0
+        self._loading = Allowance(SECONDS_TO_LOAD, least=0.5, overruns_borne=1)
+        self._moving = Allowance(terms.seconds, least=0.2, overruns_borne=3)
+        self._opponent = ""
+        self.mind: Mind
+        if source.kind is Kind.ENGINE:
+            self.mind = Engine(source.path, terms.rules, is_confined=True)
+        elif source.kind is Kind.BUILT_IN:
+            arguments = [source.path.name, str(min(THINKING_SECONDS, terms.seconds / 2))]
+            self.mind = Program(Path(__file__).with_name("built_in.py"), arguments, on_print)
+        else:
+            self.mind = Program(source.path.absolute(), (), on_print)
+
+    def sit_down(self, opponent: str, seed: str) -> bool:
+        """Whether it is ready for a game."""
+        self._opponent, began = opponent, monotonic()
+        if isinstance(self.mind, Program):
+            self.mind.seed, self.mind.seconds_to_load = seed, self._loading.seconds
+        try:
+            self.mind.prepare()
+        except Fault as fault:
+            self._loading.overruns += isinstance(fault, TooSlow)
+            self._note(Failing.LOAD, fault)
+            return False
+        self._loading.overruns, self._loading.slowest = 0, max(self._loading.slowest, monotonic() - began)
+        return True
+
+    def move(self, board: Board) -> Point | Failing:
+        seconds, began = self._moving.seconds, monotonic()
+        thinking = Thinking(self.mind, Turn(board, seconds))
+        thinking.start()
+        thinking.join(seconds)
+        try:
+            point = thinking.answer()
+        except Fault as fault:
+            return self._note(
+                {TooSlow: Failing.TIMEOUT, BadMove: Failing.ILLEGAL}.get(type(fault), Failing.CRASH), fault
+            )
+        assert not isinstance(point, Side)
+        self._moving.slowest = max(self._moving.slowest, monotonic() - began)
+        return point
+
+    def get_up(self, own_failing: Failing | None) -> None:
+        self.games_cut_short += own_failing is Failing.TIMEOUT and self._moving.is_cut
+        self._moving.overruns = self._moving.overruns + 1 if own_failing is Failing.TIMEOUT else 0
+
+    def _note(self, failing: Failing, fault: Fault) -> Failing:
+        self.faults[failing] += 1
+        self.first_fault = self.first_fault or (failing, self._opponent, str(fault))
+        return failing
