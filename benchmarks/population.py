@@ -47,6 +47,6 @@ def populate(location):
             db.execute(sa.text(statement), values)
     if database.is_postgres:  # As autovacuum would have by now. Until then, no index is read on its own.
         with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as db:
-            db.exec_driver_sql("VACUUM ratings")
+            db.exec_driver_sql("VACUUM")
     database.engine.dispose()
     return location

@@ -1,5 +1,6 @@
 """Queries about tournaments. One is read and changed as a whole, so that its rules are all in ``tournament/``."""
 
+from functools import cache
 from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
@@ -155,20 +156,29 @@ def _save(db: sa.Connection, old: Tournament, new: Tournament) -> None:
     if (old.state, old.stage) != (new.state, new.stage):
         db.execute(tournaments.update().where(tournaments.c.id == id).values(state=new.state.value, stage=new.stage))
     fixes_ratings = old.state is State.OPEN and new.state is not State.OPEN
-    for player, (before, entry) in enumerate(zip_longest(old.entries, new.entries)):
-        if before != entry or fixes_ratings:
-            values = entry._asdict()
-            del values["name"]
-            if before is None:
-                db.execute(entries.insert(), values | {"tournament": id, "player": player})
-            else:
-                db.execute(entries.update().where(entries.c.tournament == id, entries.c.player == player), values)
-    for earlier, each in zip(old.encounters, new.encounters, strict=False):
-        if earlier != each:
-            this = encounters.c.tournament == id, encounters.c.stage == each.stage, encounters.c.board == each.board
-            db.execute(encounters.update().where(*this), _encounter_row(id, each))
-    if added := new.encounters[len(old.encounters) :]:
-        db.execute(encounters.insert(), [_encounter_row(id, each) for each in added])
+    entry_rows = [
+        (before is None, {"tournament": id, "player": player, **entry._asdict()})
+        for player, (before, entry) in enumerate(zip_longest(old.entries, new.entries))
+        if before != entry or fixes_ratings
+    ]
+    encounter_rows = [
+        (before is None, _encounter_row(id, encounter))
+        for before, encounter in zip_longest(old.encounters, new.encounters)
+        if before != encounter
+    ]
+    for table, rows in (entries, entry_rows), (encounters, encounter_rows):
+        if added := [row for is_new, row in rows if is_new]:
+            db.execute(table.insert(), added)
+        if changed := [row for is_new, row in rows if not is_new]:
+            db.execute(_update_by_key(table), changed)
+
+
+@cache
+def _update_by_key(table: sa.Table) -> sa.TextClause:
+    """One statement for many rows, since on SQLite every move waits while this transaction is open."""
+    settings = ", ".join(f"{column.name} = :{column.name}" for column in table.c if not column.primary_key)
+    key = " AND ".join(f"{column.name} = :{column.name}" for column in table.primary_key)
+    return sa.text(f"UPDATE {table.name} SET {settings} WHERE {key}")
 
 
 def _encounter_row(id: int, encounter: Encounter) -> dict[str, object]:

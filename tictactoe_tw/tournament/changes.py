@@ -30,6 +30,8 @@ def enter(tournament: Tournament, entry: Entry) -> Tournament:
 
 def attend(tournament: Tournament, node: str, here: Collection[int], arrived: Collection[int]) -> Tournament:
     """Record who is present on one node. Only those who have just ``arrived`` are taken from another."""
+    if tournament.state is State.OVER:
+        return tournament
     entries = tournament.entries
     left = {player for player, entry in enumerate(entries) if entry.node == node and player not in here}
     come = {player for player in here if entries[player].node is None or player in arrived}
