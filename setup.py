@@ -18,6 +18,7 @@ TEST = [
     "hypothesis",
     "playwright<1.63",  # Later ones may need commands that Debian's Firefox lacks.
     "py4swiss",
+    "pyte",
     "pytest",
     "pytest-timeout",
     "pytest-xdist",

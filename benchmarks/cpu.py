@@ -9,7 +9,7 @@ import psycopg
 from benchmarks.load import Rounds, load
 from benchmarks.usage import clock_of, family_cpu_seconds
 from tests.support.services import Redis
-from tictactoe_tw.client.bench_players import random_game
+from tictactoe_tw.client.bench.players import random_game
 
 
 def ours(rig, *arguments, clocks=None, **options):

@@ -15,6 +15,11 @@ settings.load_profile("seeded")
 os.environ.pop("TICTACTOE_DB", None)
 
 
+@pytest.fixture(autouse=True)
+def own_state_folder(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+
+
 def pytest_sessionfinish(session):
     """CI installs every program that a test needs, so there a skip means that something went untested."""
     if os.environ.get("FAIL_ON_SKIP") and session.config.pluginmanager.get_plugin("terminalreporter").stats.get(

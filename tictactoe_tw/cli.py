@@ -9,12 +9,13 @@ from importlib.metadata import version
 from tictactoe_tw.console import Unreadable, survive_any_console
 
 _COMMANDS = {
-    "play": ("tictactoe_tw.client.play", "play in this terminal (the default)"),
+    "play": ("tictactoe_tw.client.play.command", "play in this terminal (the default)"),
+    "replay": ("tictactoe_tw.client.play.replay_command", "step through a finished game and its review, or save it"),
     "serve": ("tictactoe_tw.serve", "run the server in the foreground"),
     "bot": ("tictactoe_tw.client.bot_command", "seat a bot of your own, or a Gomocup engine"),
     "match": ("tictactoe_tw.match.command", "let bots play each other here, with no server"),
     "admin": ("tictactoe_tw.admin", "look after players, accounts and stored games"),
-    "bench": ("tictactoe_tw.client.bench", "put a server of your own under load"),
+    "bench": ("tictactoe_tw.client.bench.command", "put a server of your own under load"),
 }
 
 

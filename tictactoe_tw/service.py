@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from pathlib import Path
 from random import SystemRandom
 from secrets import token_hex
 from typing import TYPE_CHECKING, Any
@@ -19,8 +20,10 @@ from twisted.internet.task import deferLater
 from twisted.logger import Logger
 from twisted.python.usage import Options
 
+from tictactoe_tw.bots.engines import Engines, try_out
 from tictactoe_tw.bots.peer import BotFactory
 from tictactoe_tw.bots.pool import Pool
+from tictactoe_tw.client.errors import ClientError
 from tictactoe_tw.core.logbook import Logbook
 from tictactoe_tw.core.settings import Settings
 from tictactoe_tw.core.timing import AwakeTime
@@ -91,6 +94,8 @@ class GameService(Service):
         poll_without_log_context(reactor)
         self._reactor = reactor
         self._pool = Pool(reactor)
+        self._engines = Engines(reactor)
+        self._untried_engines: list[tuple[str, Path]] = list(options["engine"])
         self._logbook = Logbook(reactor)
         self._node: Node | None = None
         self._discovery: list[IListeningPort] = []
@@ -106,6 +111,15 @@ class GameService(Service):
             if not getattr(options, "parent", {}).get("uid"):  # Or the files would belong to the wrong user.
                 self._store.open()
                 self._store.close()
+                self._try_engines()
+
+    def _try_engines(self) -> None:
+        while self._untried_engines:
+            name, path = self._untried_engines.pop(0)
+            try:
+                self._engines.installed[name] = try_out(name, path)
+            except ClientError as error:
+                raise SystemExit(f"tictactoe: Cannot use --engine {name}: {error}") from None
 
     def _build_lobby(self, options: Options) -> None:
         reactor, database = self._reactor, Database(options["db"] or default_location())
@@ -119,7 +133,8 @@ class GameService(Service):
         hashing = Argon2Passwords(Threads(reactor, passwords.THREADS))
         self._accounts = accounts = Accounts(reactor, self._store, hashing, self._logbook, options["registration"])
         awake_time = AwakeTime(reactor, time.monotonic)
-        hall = Hall(settings, reactor, awake_time, SystemRandom(), self._metrics, BotFactory(reactor, self._pool))
+        bots = BotFactory(reactor, self._pool, self._engines)
+        hall = Hall(settings, reactor, awake_time, SystemRandom(), self._metrics, bots)
         self._hall = self._metrics.hall = hall
         if self._node:
             self._lobby = self._node.make_lobby(hall, accounts, ProcessPairer(reactor))
@@ -135,7 +150,7 @@ class GameService(Service):
         lan_terms = Wish("tictactoe", options["json-rounds"], options["move-time"] or _LAN_JSON_SECONDS)
         proxies = Proxies(options["trusted-proxy"])
         self._access = access = Access(options["origin"], proxies, options["open-accounts"], options["open-metrics"])
-        routes = Routes(shared, self._hall, self._accounts, self._lobby.director, self._metrics, access)
+        routes = Routes(shared, self._hall, self._accounts, self._lobby, self._metrics, access)
         return {
             "port": GameFactory(shared, LineProtocol, partial(TextDialect, shared.renderers, is_telnet=True)),
             "json": GameFactory(shared, LineProtocol, partial(LanJsonDialect, lan_terms)),
@@ -156,6 +171,7 @@ class GameService(Service):
 
     def startService(self) -> None:
         super().startService()
+        self._try_engines()
         with _exit_on_problem():
             self._store.open()
             if self._node:
@@ -184,6 +200,8 @@ class GameService(Service):
         )
         if shortcoming := self._store.database.shortcoming:
             log.warn("{shortcoming}", shortcoming=shortcoming)
+        for name, _, rules in self._engines.installed.values():
+            log.info("The engine {name} plays {rules}", name=name, rules=", ".join(rules))
         log.info("There is room for {n} connections", n=self._max_connections)
         for name, description, port in self._ports:
             log.info("{advice}", advice=how_to_connect(name, description, port))
@@ -202,6 +220,7 @@ class GameService(Service):
             self._node.strand_players()
         self._lobby.stop()
         self._pool.stop()
+        self._engines.stop()
         with suppress(defer.TimeoutError):
             await self._hall.journal.flushed().addTimeout(_LAST_COMMIT_SECONDS, self._reactor)
         if self._node:

@@ -1,5 +1,7 @@
 """``twistd tictactoe``: its options, and the service that they describe."""
 
+import re
+import shutil
 from collections.abc import Callable, Sequence
 from functools import partial
 from ipaddress import ip_address, ip_network
@@ -11,11 +13,12 @@ from twisted.application.service import Service
 from twisted.python import usage
 
 from tictactoe_tw.console import Unreadable, decoded
+from tictactoe_tw.core.kind import Kind
 from tictactoe_tw.core.origins import read_origin
-from tictactoe_tw.core.settings import Settings
+from tictactoe_tw.core.settings import BOT_LEVELS, Settings
 from tictactoe_tw.core.text import MAX_CHAT, valid_notice
 from tictactoe_tw.game.refusal import Refused
-from tictactoe_tw.game.terms import MAX_ROUNDS
+from tictactoe_tw.game.terms import MAX_ROUNDS, Opening
 from tictactoe_tw.pidfile import remove_if_stale
 from tictactoe_tw.rules.rule_sets import RULE_SETS, rule_set
 
@@ -42,6 +45,15 @@ def _listener(text: str) -> str:
     if not (int(text) < 65536 if text.isdecimal() else text == "off" or ":" in text):
         raise ValueError
     return text
+
+
+def _engine(text: str) -> tuple[str, Path]:
+    name, _, path = text.partition("=")
+    # A level is stored where another player's kind is.
+    taken = {*BOT_LEVELS, *RULE_SETS, *(kind.value for kind in Kind), Opening.SWAP2}
+    if not (re.fullmatch(r"[A-Za-z][\w.-]{0,19}", name, re.ASCII) and path) or name.lower() in taken:
+        raise ValueError
+    return name, Path(shutil.which(path) or path).expanduser().absolute()
 
 
 def _origin(text: str) -> str:
@@ -71,6 +83,7 @@ _CHECKS: dict[str, tuple[Callable[[str], object], str]] = {
     "max-per-address": _COUNT,
     "motd": (lambda text: valid_notice(decoded("--motd", text)), f"1 to {MAX_CHAT} characters"),
     "registration": ({"open": True, "closed": False}.__getitem__, "open or closed"),
+    "engine": (_engine, "NAME=PATH, with a name of letters and digits that is no level's or rule set's"),
     "origin": (_origin, "an origin, like https://games.example.org"),
     "trusted-proxy": (partial(ip_network, strict=False), "an IP address or a network, like 10.0.0.0/8"),
 }
@@ -111,12 +124,13 @@ class Options(usage.Options):
     opt_json = _repeatable("json", "Listener for the LAN JSON dialect. [default: 3334]")
     opt_web = _repeatable("web", "Listener for the page, the HTTP API and WebSockets. [default: 3380]")
     opt_android = _repeatable("android", "Listener for the Android tic-tac-toe app, which needs 8888. [default: off]")
+    opt_engine = _repeatable("engine", "NAME=PATH of a Gomocup engine, to be a further level of BOT.")
     opt_origin = _repeatable("origin", "A further web origin to accept.")
     opt_trusted_proxy = _repeatable("trusted-proxy", "The address of a proxy whose X-Forwarded-For is believed.")
 
     def __init__(self) -> None:
         super().__init__()
-        self.update({name: [] for name in (*DEFAULT_PORTS, "origin", "trusted-proxy")})
+        self.update({name: [] for name in (*DEFAULT_PORTS, "engine", "origin", "trusted-proxy")})
 
     def parseOptions(self, options: Sequence[str] | None = None) -> None:
         try:

@@ -9,8 +9,8 @@ from random import Random
 import pytest
 
 from tests.support.real import HOST, TICTACTOE, eventually, unused_port
-from tictactoe_tw.client import bench
-from tictactoe_tw.client.bench_players import Tally, random_game
+from tictactoe_tw.client.bench import command as bench
+from tictactoe_tw.client.bench.players import Tally, random_game
 from tictactoe_tw.rules import Board
 from tictactoe_tw.rules.rule_sets import RULE_SETS
 

@@ -23,7 +23,7 @@ class Screen:
         termios.tcsetwinsize(theirs, (24, 80))
         os.set_blocking(self._pty, False)
         self.process = subprocess.Popen(
-            [TICTACTOE, "play", *arguments],
+            [TICTACTOE, "play", "--plain", *arguments],
             env={**os.environ, "TERM": "xterm", "NO_COLOR": "", **environment},
             preexec_fn=lambda: os.login_tty(theirs),
         )

@@ -2,8 +2,10 @@
 
 import json
 import re
+from functools import partial
 from io import BytesIO
 from random import Random
+from types import SimpleNamespace
 
 from twisted.internet.address import IPv4Address
 from twisted.internet.defer import Deferred, fail, succeed
@@ -11,7 +13,9 @@ from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 
 from tests.support.lines import PASSWORD, head
+from tictactoe_tw.bots.engines import Engines
 from tictactoe_tw.bots.peer import BotFactory
+from tictactoe_tw.bots.review import review
 from tictactoe_tw.bots.strategy import OUTLOOK, outlook
 from tictactoe_tw.core.logbook import Logbook
 from tictactoe_tw.core.settings import Settings
@@ -19,6 +23,7 @@ from tictactoe_tw.core.timing import AwakeTime
 from tictactoe_tw.dialects.lan_json import AndroidDialect, LanJsonDialect
 from tictactoe_tw.dialects.omok import OmokDialect
 from tictactoe_tw.dialects.text.dialect import Renderers, TextDialect
+from tictactoe_tw.game import remarks
 from tictactoe_tw.game.terms import Wish
 from tictactoe_tw.lobby.accounts import Accounts
 from tictactoe_tw.lobby.hall import Hall
@@ -69,7 +74,8 @@ class FakePool:
     def __init__(self):
         self.searches = []
         self.submit = self.searches.append
-        self.is_full = False
+        self.is_full = self.is_slow = False
+        self.reviews, self.held_reviews = 0, []
 
     def has_room(self):
         return not self.is_full
@@ -78,9 +84,21 @@ class FakePool:
         if search in self.searches:
             self.searches.remove(search)
 
+    def review(self, rules, rounds):
+        self.reviews += 1
+        made = remarks.written(review(rules, rounds))
+        self.held_reviews.append(answer := Deferred().addCallback(lambda _: made))
+        if not self.is_slow:
+            self.held_reviews.pop().callback(None)
+        return answer
+
     def answer(self):
         search = self.searches.pop(0)
         search.found(*[outlook(search.board, 0.01)] if search.level == OUTLOOK else search.board.legal_moves()[0])
+
+
+def no_engines(clock):
+    return Engines(SimpleNamespace(seconds=clock.seconds, callFromThread=partial(clock.callLater, 0)))
 
 
 class InlinePairer:
@@ -217,7 +235,7 @@ class World(Stage):
         self.clock.advance(downtime)
         self.passwords, self.pool, self.writer = QuickPasswords(), FakePool(), FaultyWriter(self.store)
         awake_time = AwakeTime(self.clock, self.clock.seconds) if self._notices_stalls else self.clock
-        bots = BotFactory(self.clock, self.pool)
+        bots = BotFactory(self.clock, self.pool, no_engines(self.clock))
         self.hall = hall = Hall(self._settings, self.clock, awake_time, self.rng, self.writer, bots)
         self.queue = LocalQueue(hall.directory)
         logbook = Logbook(self.clock)

@@ -7,7 +7,7 @@ from twisted.internet.defer import Deferred, execute, fail
 from twisted.internet.task import Clock
 from twisted.python.failure import Failure
 
-from tests.support.fake import Dice, FakePool, FaultyWriter, InlinePairer, QuickPasswords, Stage
+from tests.support.fake import Dice, FakePool, FaultyWriter, InlinePairer, QuickPasswords, Stage, no_engines
 from tictactoe_tw.bots.peer import BotFactory
 from tictactoe_tw.cluster.leases import LeasedWriter
 from tictactoe_tw.cluster.node import Node
@@ -104,7 +104,8 @@ class FakeNode:
         self.carrier = Carrier(cluster, clock)
         self.node = Node(store, writer, self.carrier, address)
         self.writer = FaultyWriter(self.node)
-        self.hall = Hall(cluster.settings, clock, clock, cluster.rng, self.writer, BotFactory(clock, cluster.pool))
+        bots = BotFactory(clock, cluster.pool, no_engines(clock))
+        self.hall = Hall(cluster.settings, clock, clock, cluster.rng, self.writer, bots)
         accounts = Accounts(clock, store, cluster.passwords, Logbook(clock))
         self.lobby = self.node.make_lobby(self.hall, accounts, cluster.pairer)
         self.shared = Shared(clock, self.hall.turn, self.lobby.admit, Gate(10_000, 10_000), Logbook(clock))

@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.fake import World, keywords, play
 from tests.support.lines import X_MAKES_FIVE, X_WINS
+from tictactoe_tw.dialects.game_formats import as_document, as_sgf
 from tictactoe_tw.storage import upkeep
-from tictactoe_tw.web.game_formats import as_document, as_sgf
 
 OPENING = ["1 1", "2 2", "3 3", "CHOOSE more", "4 4", "5 5", "CHOOSE o", "6 6", "DRAW"]
 PLAYED_BY = [0, 0, 0, 1, 1, 1, 0, 0, 0]

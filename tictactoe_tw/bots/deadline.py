@@ -3,10 +3,28 @@
 from __future__ import annotations
 
 from time import monotonic
+from typing import Protocol
 
 
 class OutOfTime(Exception):
     """Unwinds a search. Whoever began it keeps the best answer so far."""
+
+
+class Limit(Protocol):
+    def check(self) -> None:
+        """Called for each position that a search visits. Raises ``OutOfTime``."""
+
+
+class Budget:
+    """A limit in positions, so that the answer is the same on any machine."""
+
+    def __init__(self, positions: int) -> None:
+        self.positions = positions
+
+    def check(self) -> None:
+        self.positions -= 1
+        if self.positions < 0:
+            raise OutOfTime
 
 
 class Deadline:

@@ -3,7 +3,7 @@
 So few moves matter that this sees several times further than a search of all the good ones.
 """
 
-from tictactoe_tw.bots.deadline import Deadline
+from tictactoe_tw.bots.deadline import Limit
 from tictactoe_tw.bots.patterns import Threat
 from tictactoe_tw.bots.position import Position, in_line_with
 
@@ -13,39 +13,40 @@ THREE_EFFORT = 2
 
 
 class ForcingSearch:
-    def __init__(self, deadline: Deadline, *, with_threes: bool = True) -> None:
+    def __init__(self, deadline: Limit, *, with_threes: bool = True) -> None:
         self._deadline = deadline
         self._with_threes = with_threes
-        self._wins: dict[tuple[str, str], int] = {}
+        self.wins: dict[tuple[str, str], int] = {}
         self._effort_wasted: dict[tuple[str, str], int] = {}
+
+    def known_win(self, position: Position) -> int | None:
+        """The mover's next move in a win that has been found before, or that takes no search."""
+        threats = position.mover.threats
+        if Threat.FIVE in threats:
+            return threats.index(Threat.FIVE)
+        if Threat.UNSTOPPABLE in threats and Threat.FIVE not in position.opponent.threats:
+            return threats.index(Threat.UNSTOPPABLE)
+        return self.wins.get((position.cells, position.mover.player.mark))
 
     def winning_move(self, position: Position, effort: int, previous: int | None = None) -> int | None:
         """The start of a forced win for the mover, if one is found. ``previous`` is the chain's latest attack."""
         self._deadline.check()
-        attacker, defender = position.mover, position.opponent
-        if Threat.FIVE in attacker.threats:
-            return attacker.threats.index(Threat.FIVE)
-        if fives := defender.cells_making(Threat.FIVE):
-            # The attack outlives a counter-four only if a threat still stands after the block.
-            can_block = len(fives) == 1 and position.allowed(fives)
-            return fives[0] if can_block and self._is_lost(position.play(fives[0]), effort, previous) else None
-        if Threat.UNSTOPPABLE in attacker.threats:
-            return attacker.threats.index(Threat.UNSTOPPABLE)
-
+        if (known := self.known_win(position)) is not None:
+            return known
+        attacker, fives = position.mover, position.opponent.cells_making(Threat.FIVE)
         key = position.cells, attacker.player.mark
-        if key in self._wins:
-            return self._wins[key]
-        if effort <= self._effort_wasted.get(key, 0):
+        if effort <= self._effort_wasted.get(key, -1 if fives else 0) or len(fives) > 1:
             return None
-        for move in self._attacks(position, effort, previous):
-            cost = FOUR_EFFORT if attacker.threats[move] >= Threat.FOUR else THREE_EFFORT
-            if self._is_lost(position.play(move), effort - cost, move):
-                self._wins[key] = move
+        # The attack outlives a counter-four only if a threat still stands after the block, which takes no effort.
+        for move in position.allowed(fives) if fives else self._attacks(position, effort, previous):
+            cost = 0 if fives else FOUR_EFFORT if attacker.threats[move] >= Threat.FOUR else THREE_EFFORT
+            if self.is_lost(position.play(move), effort - cost, previous if fives else move):
+                self.wins[key] = move
                 return move
         self._effort_wasted[key] = effort
         return None
 
-    def _is_lost(self, position: Position, effort: int, previous: int | None) -> bool:
+    def is_lost(self, position: Position, effort: int, previous: int | None) -> bool:
         """Whether the defender, who is to move, is under threat and loses after every reply."""
         defender, attacker = position.mover, position.opponent
         if Threat.FIVE in defender.threats:

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from random import Random
 from typing import Protocol
 
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
+from tictactoe_tw.bots.engines import PATIENCE_SECONDS, Engines, SeatedEngine
 from tictactoe_tw.bots.opening import opening_stone
 from tictactoe_tw.bots.pool import Search
 from tictactoe_tw.bots.strategy import OUTLOOK, choose_move, outlook
@@ -13,12 +15,13 @@ from tictactoe_tw.core import events
 from tictactoe_tw.core.commands import Again, Move
 from tictactoe_tw.core.kind import Kind
 from tictactoe_tw.core.records import Profile
+from tictactoe_tw.core.settings import BOT_LEVELS
 from tictactoe_tw.core.timing import Countdown
 from tictactoe_tw.game.actions import Choice, Choose, Draw
 from tictactoe_tw.game.swap2 import Stage
 from tictactoe_tw.rules import Board
 from tictactoe_tw.rules.pace import seconds_for_move
-from tictactoe_tw.table.occupant import Occupant
+from tictactoe_tw.table.occupant import Departure, Occupant
 
 _CLOCK_SHARE = 0.8
 """When this much of its time is gone and the pool has not answered, a bot moves without it."""
@@ -32,21 +35,38 @@ class Searcher(Protocol):
 
     def cancel(self, search: Search) -> None: ...
 
+    def review(self, rules: str, rounds: list[bytes]) -> Deferred[str]: ...
+
 
 class BotFactory:
-    def __init__(self, clock: IReactorTime, pool: Searcher) -> None:
+    def __init__(self, clock: IReactorTime, pool: Searcher, engines: Engines) -> None:
         self._clock = clock
         self._pool = pool
-        self.has_room = pool.has_room
+        self._engines = engines
+        self.review = pool.review
 
-    def create(self, level: str) -> Occupant:
-        return BotPeer(self._clock, self._pool, level).occupant
+    @property
+    def engines(self) -> dict[str, list[str]]:
+        return {name: installed.rules for name, installed in self._engines.installed.items()}
+
+    def has_room(self, level: str) -> bool:
+        return self._pool.has_room() and (level in BOT_LEVELS or self._engines.has_room())
+
+    def create(self, level: str, rules: str) -> Occupant:
+        engine = None if level in BOT_LEVELS else SeatedEngine(self._engines, level, rules)
+        return BotPeer(self._clock, self._pool, level, engine).occupant
 
 
 class BotPeer:
-    """Thinks about one thing at a time: a draw offer if there is one, and otherwise its turn."""
+    """Thinks about one thing at a time: a draw offer if there is one, and otherwise its turn.
 
-    def __init__(self, clock: IReactorTime, pool: Searcher, level: str) -> None:
+    With an engine, that chooses the moves. Openings and offers are still judged by the built-in search.
+    """
+
+    def __init__(self, clock: IReactorTime, pool: Searcher, level: str, engine: SeatedEngine | None) -> None:
+        self._engine = engine
+        if engine:
+            engine.on_failure = self._give_up
         self.occupant = Occupant(self, Profile(f"bot-{level}"), Kind.BOT)
         self._clock = clock
         self._pool = pool
@@ -89,6 +109,12 @@ class BotPeer:
     def close(self) -> None:
         self._stop_thinking()
         self._last_resort.close()
+        if self._engine:
+            self._engine.close()
+
+    def _give_up(self) -> None:
+        """The game is void."""
+        self.occupant.disconnect(Departure.STRANDED_FOR_GOOD)
 
     def _think(self) -> None:
         self._stop_thinking()
@@ -99,7 +125,7 @@ class BotPeer:
         elif self._move_by is None:
             pass
         elif self._stage is None:
-            self._ask(self._level, self._move_by, self._move)
+            self._ask(self._level, min(self._move_by, now + PATIENCE_SECONDS), self._move)
         elif self._stage.is_choice:
             self._ask(OUTLOOK, self._move_by, self._choose)
         else:
@@ -113,13 +139,15 @@ class BotPeer:
 
         self._search = search = Search(self._board, level, deadline, found)
         self._last_resort.start(max(deadline - self._clock.seconds(), 0))
-        self._pool.submit(search)
+        (self._engine if self._engine and level != OUTLOOK else self._pool).submit(search)
 
     def _stop_thinking(self) -> None:
         self._last_resort.stop()
         if self._search:
             self._pool.cancel(self._search)
             self._search = None
+        if self._engine:
+            self._engine.cancel()
 
     def _move(self, row: int, column: int) -> None:
         self._move_by = None
@@ -143,6 +171,8 @@ class BotPeer:
             self._move(*opening_stone(board, Random()))
         elif search.level == OUTLOOK:
             search.found(outlook(board, 0))
+        elif self._engine:
+            self._engine.fail("It did not move in time.")
         else:
             # Tic-tac-toe is a look-up at any level. On a large board, easy only takes or blocks a five.
             search.found(*choose_move(board, self._level if board.size == 3 else "easy", 0, Random()))

@@ -112,7 +112,8 @@ class Position:
 
     def answers_to_three(self) -> list[int]:
         """Anything but a block or a four of the mover's own loses to the open three."""
-        return list(dict.fromkeys(self.blocks() + self.mover.fours()))
+        unclear = self.allowed(self.mover.cells_making(Threat.SUSPECT))  # Such a point may make a four as well.
+        return list(dict.fromkeys(self.blocks() + self.mover.fours() + unclear))
 
 
 @cache

@@ -6,10 +6,23 @@ It ends when its input does, so it cannot outlive the server, however that dies.
 import os
 import signal
 import sys
+from contextlib import suppress
 from random import Random
 
+from tictactoe_tw.bots.review import review
 from tictactoe_tw.bots.strategy import OUTLOOK, choose_move, outlook
+from tictactoe_tw.game import remarks
 from tictactoe_tw.rules import Board
+
+REVIEW = "review"
+
+
+def answer(question: str, rng: Random) -> str:
+    task, rules, *details = question.rstrip("\n").split(" ")
+    if task == REVIEW:
+        return remarks.written(review(rules, list(map(bytes.fromhex, details[0].split(",")))))
+    board, seconds = Board.parse(details[0], rules), float(details[1])
+    return str(outlook(board, seconds)) if task == OUTLOOK else "{} {}".format(*choose_move(board, task, seconds, rng))
 
 
 def main() -> None:
@@ -17,16 +30,9 @@ def main() -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     rng = Random()
-    for question in sys.stdin:
-        rules, position, level, seconds = question.split()
-        board = Board.parse(position, rules)
-        answer = (
-            [outlook(board, float(seconds))] if level == OUTLOOK else choose_move(board, level, float(seconds), rng)
-        )
-        try:
-            os.write(sys.stdout.fileno(), f"{' '.join(map(str, answer))}\n".encode())
-        except BrokenPipeError:
-            return
+    with suppress(BrokenPipeError), open(sys.stdout.fileno(), "w", closefd=False) as output:
+        for question in sys.stdin:
+            print(answer(question, rng), file=output, flush=True)
 
 
 if __name__ == "__main__":

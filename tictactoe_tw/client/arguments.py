@@ -30,9 +30,13 @@ def add_shared_flags(parser: ArgumentParser) -> None:
         "--bot",
         nargs="?",
         const="medium",
-        choices=["easy", "medium", "hard"],
-        help="play the server's own bot (default level: medium)",
+        metavar="LEVEL",
+        help="play the server's own bot: easy, medium (the default), hard, or an engine that it has",
     )
+    add_access_flags(parser)
+
+
+def add_access_flags(parser: ArgumentParser) -> None:
     access = parser.add_argument_group("access", "The password is asked for, unless it is in $TICTACTOE_PASSWORD.")
     account = access.add_mutually_exclusive_group()
     account.add_argument("--login", metavar="NAME", help="play under this account")

@@ -33,11 +33,13 @@ def split_address(address: str) -> tuple[str, int]:
 
 
 class Connection:
-    def __init__(self, address: str, tls: ssl.SSLContext | None) -> None:
+    def __init__(self, address: str, tls: ssl.SSLContext | None, header: str = "") -> None:
+        """``header`` goes before all else."""
         host, port = split_address(address)
         try:
             self._socket = socket.create_connection((host, port), PATIENCE)
             self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            self._socket.sendall(header.encode())
             if tls:
                 self._socket = tls.wrap_socket(self._socket, server_hostname=host)
         except ssl.SSLCertVerificationError as error:
@@ -52,6 +54,7 @@ class Connection:
         self._heard_at = monotonic()
         self._pinged_at: float | None = None
         self._own_pings = 0
+        self.further_patience = 0.0
 
     def send(self, *commands: str) -> None:
         try:
@@ -98,7 +101,7 @@ class Connection:
             self.send("PING")
             self._pinged_at = now
             self._own_pings += 1
-        elif self._pinged_at is not None and now - self._pinged_at > PATIENCE:
+        elif self._pinged_at is not None and now - self._pinged_at > PATIENCE + self.further_patience:
             raise ConnectionLost("The server does not answer.")
 
 

@@ -1,10 +1,12 @@
 """From a line of the protocol to what a person reads."""
 
 from tictactoe_tw.client.protocol import COLOR, Line, game_clock
+from tictactoe_tw.rules.rule_sets import RULE_SETS
 
-_UNSHOWN = ("TOKEN", "END")
+_UNSHOWN = ("TOKEN", "END", "NOTE")
+_GOALS = {name: rules.goal for name, rules in RULE_SETS.items()}
 _TEMPLATES = {
-    "GAME": "Game {0}: {1}, {5}.\n{prose} Rounds: {3}. {time}",
+    "GAME": "Game {0}: {1}, {5}.\n{goal} Rounds: {3}. {time}",
     "MOVED": "{0} plays {1} {2}.",
     "BOARD": "The board, row by row: {0}",
     "CHAT": "<{0}> {prose}",
@@ -16,6 +18,9 @@ _TEMPLATES = {
     "PAIRING": "{0}, stage {1} of {2}: you play {3}.",
     "EVENT": "  {0:<20} {1}; players: {2}",
     "PLACE": "{0:>4}. {1:<20} {2:>5} {3:>7} {4:>3} {5:>3} {6:>3}",
+    "ENGINE": "      {0}: {rest}",
+    "RECORD": "A game of {1}, on {4}. Winner: {2} ({3}).",
+    "MOVES": "Round {0}, {1} against {2}: {moves}",
     "KEY": "Your key is {0}. {prose}",
     "NOTICE": "Notice: {prose}",
     "LIVE": "  {2} and {3} are playing {1}. To see it, type\n    WATCH {0}",
@@ -27,6 +32,8 @@ _STYLES = {"TURN": "1", "WIN": "1;32", "LOSE": "1;31", "DRAW": "1", "ERR": "33",
 def readable(line: Line, color: bool) -> str | None:
     """None for a line that only a program needs."""
     if line.keyword in _UNSHOWN or (line.keyword == "CLOCK" and not line.prose):
+        return None
+    if not line.keyword and line.prose.strip() in _GOALS.values():  # It follows GAME, whose wording has it.
         return None
     text = _wording(line).rstrip()
     if not color:
@@ -47,6 +54,9 @@ def _optional_parts(line: Line) -> dict[str, str]:
     """From the trailing fields of ``GAME``, ``PLAYER`` and ``PAST``, which release 1.0 does not send."""
     last, clock = line.field(6).removeprefix("none"), game_clock(line)
     return {
+        "goal": line.prose or _GOALS.get(line.field(1), ""),
+        "rest": " ".join(line.fields[1:]),
+        "moves": " ".join(line.fields[3:]),
         "time": f"Minutes a round: {clock[0] / 60:g}, plus {clock[1]:g} s a move."
         if clock
         else f"Seconds a move: {line.field(4)}.",

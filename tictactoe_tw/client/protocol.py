@@ -49,6 +49,11 @@ def printable(text: str) -> str:
     return "".join(char for char in text if char in _JOINERS or unicodedata.category(char) not in ("Cc", "Cf"))
 
 
+def point_of(lettered: str) -> tuple[int, int]:
+    """``h8`` is column 8 of row 8."""
+    return int(lettered[1:]), ord(lettered[0]) - ord("a") + 1
+
+
 def game_clock(game: Line) -> tuple[float, float] | None:
     """The starting time and the increment that a ``GAME`` line gives, in seconds."""
     clock = re.fullmatch(r"([\d.]+)\+([\d.]+)", game.option("clock") or "")

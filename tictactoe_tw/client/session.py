@@ -4,6 +4,7 @@ A session belongs to one thread. It passes each line to ``hear`` and keeps what 
 connection: the settings, a key to log in with, and the one command that restores the player's place.
 """
 
+import re
 import ssl
 from collections import deque
 from collections.abc import Callable
@@ -19,6 +20,8 @@ from tictactoe_tw.console import narrow
 RETRY_SECONDS = 10.0
 RETRY_SECONDS_IN_A_GAME = 120.0  # As long as a restarted server keeps a seat.
 _RETRY_INTERVAL = 0.5
+_MAY_BE_SLOW = re.compile(r"\s*(review|tournament\s+start)\b", re.IGNORECASE)
+_SLOW_SECONDS = 25
 
 
 class Status(Enum):
@@ -56,13 +59,16 @@ class Parted(ClientError):
 
 
 class Session:
-    def __init__(self, address: str, tls: ssl.SSLContext | None, hear: Callable[[Line], None]) -> None:
+    def __init__(
+        self, address: str, tls: ssl.SSLContext | None, hear: Callable[[Line], None], header: str = ""
+    ) -> None:
         self.status = Status.LOBBY
         self.deadline: float | None = None
         self.name = ""
         self.tournament: str | None = None
         """The one that the player is present in."""
         self._address, self._tls, self._hear = address, tls, hear
+        self._header = header
         self._settings: dict[str, str] = {}
         self._is_logged_in = False
         self._key: str | None = None
@@ -94,6 +100,18 @@ class Session:
         """Like ``ask``, for a command without which there is no point in going on."""
         if refusal := self.ask(command, hidden=("OK", "ERR")):
             raise ClientError(f"The server refused {command.split()[0]}: {refusal.prose}")
+
+    def fetch(self, command: str, keyword: str) -> list[Line]:
+        """The rows of the answer that have this keyword, which nobody else hears."""
+        rows: list[Line] = []
+        hear, self._hear = self._hear, lambda line: rows.append(line) if line.keyword == keyword else hear(line)
+        try:
+            refusal = self.ask(command, hidden=("", "ERR", "END"))
+        finally:
+            self._hear = hear
+        if refusal:
+            raise ClientError(refusal.prose)
+        return rows
 
     def log_in(self, name: str, password: str, register: bool = False) -> None:
         """Registering an account that one already has logs in, so that the same command line works twice."""
@@ -129,6 +147,7 @@ class Session:
     def _exchange(self, command: str, hidden: tuple[str, ...]) -> Line | None:
         """The server answers in order, so the PONG for a PING that follows a command marks the end of its answer."""
         self._connection.send(command, "PING")
+        self._connection.further_patience = _SLOW_SECONDS if _MAY_BE_SLOW.match(narrow(command)) else 0
         pongs_to_pass = int(narrow(command).strip().upper().startswith("PING"))
         refusal = None
         while True:
@@ -141,6 +160,7 @@ class Session:
                 refusal = line
             if line.keyword not in hidden:
                 self._take(line)
+        self._connection.further_patience = 0
         if refusal is None:
             self._remember(command)
         return refusal
@@ -156,6 +176,8 @@ class Session:
             self._is_logged_in, self._key = False, None
         elif verb in ("login", "register") or (verb, key) == ("set", "password"):
             self._is_logged_in, self._key = True, None  # Any key so far is another account's, or cancelled.
+        elif verb == "nick":
+            self._settings[verb], self.name = command, f"guest-{narrow(command).split()[-1].removeprefix('guest-')}"
         elif verb == "set" and key not in ("school", "email", "history", "reconnects"):
             self._settings[key] = command
         elif (verb in ("join", "bot") and self.status is Status.WAITING) or (verb == "resume" and self._awaits_result):
@@ -208,7 +230,7 @@ class Session:
         self._hear(line)
 
     def _connect(self) -> None:
-        self._connection = Connection(self._address, self._tls)
+        self._connection = Connection(self._address, self._tls, self._header)
         try:
             self.name = self._greeting().field(1)
             # The rest of the greeting is advice for people on telnet, and release 1.0 lacks the setting.

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 
-from tictactoe_tw.cluster import lookups
+from tictactoe_tw.cluster import leases, lookups
 from tictactoe_tw.cluster.link import Link, Links, View
 from tictactoe_tw.cluster.messages import Attach, Visitor
 from tictactoe_tw.core.events import LiveGame
@@ -59,6 +59,13 @@ class SharedDirectory:
             link = self._link(occupant, spot.table, spot.seat, view, takes_over=spot.seat is not None)
             link.seek()
             await self._look_up([link])
+
+    async def claim_nick(self, key: str) -> bool:
+        return await self._store.change(leases.claim_nick, key, self._links.relay.address)
+
+    def release_nick(self, key: str) -> None:
+        released = self._store.change(leases.release_nick, key, self._links.relay.address)
+        released.addErrback(lambda failure: failure.trap(Refused))  # It then goes with this node.
 
     async def look_up_links_in_doubt(self) -> None:
         await self._look_up(list(self._links.in_doubt))

@@ -8,10 +8,11 @@ are taken or finds the lease gone.
 from collections.abc import Callable
 
 import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
 
 from tictactoe_tw.core.records import Batch, RatingsByGame, TableRecord
 from tictactoe_tw.storage import games, tournaments
-from tictactoe_tw.storage.schema import entries, leases, tables, tickets
+from tictactoe_tw.storage.schema import entries, leases, nicks, tables, tickets
 from tictactoe_tw.storage.writer import BatchWriter
 
 LEASE_SECONDS = 4
@@ -23,6 +24,7 @@ _RENEW = f"UPDATE leases SET expires_at = {_NOW} + {LEASE_SECONDS} WHERE id = ?"
 _is_expired = leases.c.expires_at < sa.literal_column(_NOW)
 _has_no_lease = tickets.c.node.not_in(sa.select(leases.c.id))
 _IS_ANYTHING_TO_FREE = sa.select(sa.exists().where(_is_expired) | sa.exists().where(_has_no_lease))
+_ADDRESSES = sa.select(sa.func.split_part(leases.c.id, ".", 1))
 _is_orphan = tables.c.node.is_(None) & tables.c.ended_at.is_(None)
 
 
@@ -56,7 +58,17 @@ def free_tables(db: sa.Connection, ended: list[str]) -> None:
     db.execute(leases.delete().where(leases.c.id.in_(ended)))
     db.execute(tables.update().where(tables.c.node.in_(ended)).values(node=None))
     db.execute(tickets.delete().where(_has_no_lease))
-    tournaments.strand_players(db, entries.c.node.not_in(sa.select(sa.func.split_part(leases.c.id, ".", 1))))
+    db.execute(nicks.delete().where(nicks.c.node.not_in(_ADDRESSES)))
+    tournaments.strand_players(db, entries.c.node.not_in(_ADDRESSES))
+
+
+def claim_nick(db: sa.Connection, key: str, address: str) -> bool:
+    db.execute(insert(nicks).values(key=key, node=address).on_conflict_do_nothing())
+    return bool(db.scalar(sa.select(nicks.c.node).where(nicks.c.key == key)) == address)
+
+
+def release_nick(db: sa.Connection, key: str, address: str) -> None:
+    db.execute(nicks.delete().where(nicks.c.key == key, nicks.c.node == address))
 
 
 def free_expired(db: sa.Connection, is_prompt: Callable[[], bool]) -> None:

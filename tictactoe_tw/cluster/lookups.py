@@ -59,7 +59,7 @@ def live_game(db: sa.Connection, id: str) -> Spot | None:
 
 def game_of(db: sa.Connection, name: str) -> Spot | None:
     name = db.scalar(sa.select(accounts.c.name).where(accounts.c.name_key == name)) or name
-    is_named = (tables.c.a_name == name) | (tables.c.b_name == name)
+    is_named = sa.func.lower(name).in_([sa.func.lower(tables.c.a_name), sa.func.lower(tables.c.b_name)])
     row = db.execute(_SPOTS.where(_is_live, is_named).order_by(tables.c.id).limit(1)).first()
     return None if row is None else _spot(row)
 

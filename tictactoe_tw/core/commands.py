@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from tictactoe_tw.core.events import Event
+from tictactoe_tw.core.events import Event, RecordForm
 from tictactoe_tw.core.records import Credentials
 from tictactoe_tw.game.actions import Exit, Play
 from tictactoe_tw.game.actions import Move as Move
@@ -189,6 +189,40 @@ class History:
 
 
 @dataclass(slots=True)
+class Review:
+    id: str | None
+
+
+@dataclass(slots=True)
+class ShowRecord:
+    id: str | None
+    form: RecordForm
+    round: int
+
+
+@dataclass(slots=True)
+class Nick:
+    name: str
+
+
+@dataclass(slots=True)
+class AskForHelp:
+    verb: str | None
+
+
+@dataclass(slots=True)
+class Bell:
+    on: bool
+
+
+@dataclass(slots=True)
+class Unknown:
+    """What to say of it depends on where the player is."""
+
+    similar: str | None
+
+
+@dataclass(slots=True)
 class Reply:
     """An answer that the dialect knows by itself. It goes through the player only to keep its order."""
 
@@ -203,13 +237,14 @@ class EndOfInput:
 TableCommand = Play | Exit | Again | Say | ShowBoard | Quit
 """For the table to answer, when the player sits at one."""
 AccountCommand = Register | Login | Logout | AskForKey | Unregister | ChangeAccount | HearChat | HideHistory
-RecordCommand = Who | Top | History
+RecordCommand = Who | Top | History | Review | ShowRecord
 TournamentCommand = (
     NewTournament | EnterTournament | StartTournament | EndTournament | Withdraw | CorrectResult | ListTournaments
     | ShowStandings
 )  # fmt: skip
+OwnCommand = AskForHelp | Unknown | Nick | Stay | Bell | Reconnects
 LobbyCommand = (
-    Join | Leave | ListGames | Watch | Follow | FollowTournament | Resume | Stay | Reconnects | AccountCommand
-    | RecordCommand | TournamentCommand
+    Join | Leave | ListGames | Watch | Follow | FollowTournament | Resume | OwnCommand | AccountCommand | RecordCommand
+    | TournamentCommand
 )  # fmt: skip
 Command = TableCommand | LobbyCommand | Reply | EndOfInput

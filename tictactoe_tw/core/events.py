@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Literal
 
-from tictactoe_tw.core.records import Account, Ending, Key, Leader, PastGame, Profile, Standing
+from tictactoe_tw.core.records import Account, Ending, FinishedGame, Key, Leader, PastGame, Profile, Standing
 from tictactoe_tw.game.actions import Moved as Moved
 from tictactoe_tw.game.outcome import Reason, Verdict
 from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.game.remarks import Remark
 from tictactoe_tw.game.swap2 import Stage
 from tictactoe_tw.game.terms import Terms, Wish
 from tictactoe_tw.rules import Board
@@ -59,8 +60,13 @@ class Notice:
 
 
 @dataclass(slots=True)
+class Ring:
+    is_time_short: bool
+
+
+@dataclass(slots=True)
 class Done:
-    verb: Literal["again", "draw", "leave", "logout", "set", "tournament", "unregister", "watch"]
+    verb: Literal["again", "draw", "leave", "logout", "nick", "set", "tournament", "unregister", "watch"]
 
 
 class Farewell(StrEnum):
@@ -91,6 +97,7 @@ class Pong:
 @dataclass(slots=True)
 class Help:
     verb: str | None
+    engines: dict[str, list[str]]
 
 
 @dataclass(slots=True)
@@ -168,6 +175,26 @@ class PastGames:
     name: str
     rows: list[PastGame] | None
     """None if the history is private."""
+
+
+class RecordForm(StrEnum):
+    MOVES = auto()
+    SGF = auto()
+    PSQ = auto()
+
+
+@dataclass(slots=True)
+class Record:
+    game: FinishedGame
+    form: RecordForm
+    round: int
+    """For a form that holds only one."""
+
+
+@dataclass(slots=True)
+class Reviewed:
+    game: FinishedGame
+    remarks: list[Remark]
 
 
 # Tournaments
@@ -390,6 +417,7 @@ TableEvent = Moved | Turn | Hold | Position | GameEvent | Answer
 TournamentEvent = Entered | Paired | Walkover | Withdrawn | Placed | Tournaments | Places
 LobbyEvent = (
     Welcome | ServerFull | LoggedIn | Registered | Pong | Help | AskPassword | Setting | InLobby | Waiting | Listing
-    | NewKey | Elsewhere | Notice | Standings | Leaders | PastGames | TournamentEvent
+    | NewKey | Elsewhere | Notice | Standings | Leaders | PastGames | Record | Reviewed | Ring
+    | TournamentEvent
 )  # fmt: skip
 Event = TableEvent | LobbyEvent

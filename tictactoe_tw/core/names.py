@@ -11,8 +11,9 @@ from tictactoe_tw.game.refusal import Refused
 
 MAX_NAME = 30
 DELETED = "deleted"
+GUEST = "guest-"
 
-_RESERVED = re.compile(f"(guest-|bot-).*|draw|void|{DELETED}")
+_RESERVED = re.compile(f"({GUEST}|bot-).*|draw|void|{DELETED}")
 # Unicode counts these as letters or marks, but they show as nothing, so they could forge a name.
 _BLANK_LETTERS = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _ASCII = "ASCII"
@@ -36,6 +37,15 @@ def valid_name(text: str) -> str:
     if any(map(_RESERVED.fullmatch, {name_key(name), *lookalikes(name)})):
         raise Refused("name", "That name is reserved. Choose another.")
     return name
+
+
+def guest_name_for(nick: str) -> str:
+    """Numbers are left to the server, and the whole must be as short as any other name."""
+    nick = valid_room(nick)
+    nick = valid_room(nick[len(GUEST) :]) if name_key(nick).startswith(GUEST) else nick
+    if nick.isdecimal() or len(GUEST + nick) > MAX_NAME:
+        raise Refused("name", f"Use up to {MAX_NAME - len(GUEST)} letters and digits, and not only digits.")
+    return GUEST + nick
 
 
 def lookalikes(name: str) -> set[str]:

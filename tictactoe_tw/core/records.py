@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -14,6 +14,7 @@ from tictactoe_tw.game.game import Game
 from tictactoe_tw.game.outcome import Outcome, Reason, Verdict
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.game.terms import Terms
+from tictactoe_tw.game.transcript import Round, read_rounds
 from tictactoe_tw.rules import elo
 from tictactoe_tw.tournament.changes import Change
 from tictactoe_tw.tournament.tournament import Fixture, Plan, Summary, Tournament
@@ -112,6 +113,11 @@ class FinishedGame:
     outcome: Outcome
     started_at: float
     ended_at: float
+    review: str | None = None
+    """Its remarks, once they have been made."""
+
+    def rounds(self) -> Iterator[Round]:
+        return read_rounds(self.moves, self.terms.rules, self.terms.rounds, self.opener)
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,6 +164,7 @@ class Ending:
     verdict: Verdict
     reason: Reason
     rating: Rating | None = None
+    game: str = ""
 
 
 @dataclass(slots=True)
@@ -260,6 +267,8 @@ class Records(Protocol):
     def interrupted_app_game(self, account: int) -> Deferred[str | None]: ...
 
     def finished_games(self, ids: list[str]) -> Deferred[list[FinishedGame]]: ...
+
+    def keep_review(self, id: str, review: str) -> Deferred[None]: ...
 
     def games_so_far(self, ids: list[str]) -> Deferred[list[GameSoFar]]: ...
 

@@ -66,14 +66,17 @@ def first_x_seat(moves: bytes, opener: int) -> int:
 
 def read_rounds(moves: bytes, rules: str, rounds: int, opener: int) -> Iterator[Round]:
     """Each round that has begun. The moves were checked as they were played, so only each last one is judged."""
-    size = RULE_SETS[rules].size
     for index, log in enumerate(moves.split(END_OF_ROUND)[:rounds]):
-        marks, cells = ["."] * size**2, stones_in(log)
-        for mark, own in ("x", cells[::2]), ("o", cells[1::2]):
-            for cell in own:
-                marks[cell] = mark
-        board = trusted_board(rules, "".join(marks), _points(size)[cells[-1]] if cells else None)
-        yield Round((opener + index) % 2, log, board)
+        yield Round((opener + index) % 2, log, board_after(rules, stones_in(log)))
+
+
+def board_after(rules: str, cells: bytes) -> Board:
+    size = RULE_SETS[rules].size
+    marks = ["."] * size**2
+    for mark, own in ("x", cells[::2]), ("o", cells[1::2]):
+        for cell in own:
+            marks[cell] = mark
+    return trusted_board(rules, "".join(marks), _points(size)[cells[-1]] if cells else None)
 
 
 @cache

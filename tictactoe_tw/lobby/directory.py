@@ -68,6 +68,11 @@ class Directory(Protocol):
     async def lead(self, occupant: Occupant, spot: Spot) -> None:
         """Bring someone who has no place to a spot that has just been found, displacing whoever has that seat."""
 
+    async def claim_nick(self, key: str) -> bool:
+        """False if a guest on another node has it."""
+
+    def release_nick(self, key: str) -> None: ...
+
 
 class LocalDirectory:
     """The tables of this node. The hall keeps it up to date."""
@@ -165,6 +170,12 @@ class LocalDirectory:
 
     async def lead(self, occupant: Occupant, spot: Spot) -> None:
         self.tables[spot.table].admit(occupant, spot.seat)
+
+    async def claim_nick(self, key: str) -> bool:
+        return True
+
+    def release_nick(self, key: str) -> None:
+        """There is no other node to tell."""
 
 
 def _unlist(index: dict[K, dict[Table, None]], key: K, table: Table) -> None:

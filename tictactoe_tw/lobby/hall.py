@@ -6,6 +6,7 @@ from math import inf
 from random import Random
 from typing import Protocol
 
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
@@ -25,9 +26,16 @@ log = Logger()
 
 
 class Bots(Protocol):
-    def has_room(self) -> bool: ...
+    @property
+    def engines(self) -> dict[str, list[str]]:
+        """The levels beyond the built-in ones, each with the rule sets that it plays."""
 
-    def create(self, level: str) -> Occupant: ...
+    def has_room(self, level: str) -> bool: ...
+
+    def create(self, level: str, rules: str) -> Occupant: ...
+
+    def review(self, rules: str, rounds: list[bytes]) -> Deferred[str]:
+        """The remarks on a game, as they are stored. Each round is its stones' cells."""
 
 
 class Hall:
@@ -96,7 +104,7 @@ class Hall:
         self.directory.add(table)
         for seat, stored in zip(table.seats, record.seats, strict=True):
             if stored.bot_level:
-                seat.take(self.bots.create(stored.bot_level))
+                seat.take(self.bots.create(stored.bot_level, record.game.terms.rules))
         table.restore()
 
     def stop(self) -> None:

@@ -1,5 +1,6 @@
 """Brings players to tables: by the queue, by a token, by their account, or as spectators."""
 
+from dataclasses import replace
 from typing import assert_never
 
 from tictactoe_tw.core import commands, events
@@ -8,6 +9,7 @@ from tictactoe_tw.core.kind import Kind
 from tictactoe_tw.core.names import name_key
 from tictactoe_tw.core.records import Login, Revoked
 from tictactoe_tw.core.secrets import hash_secret
+from tictactoe_tw.core.settings import BOT_LEVELS
 from tictactoe_tw.core.text import fold
 from tictactoe_tw.game.game import is_id
 from tictactoe_tw.game.refusal import Refused
@@ -19,11 +21,12 @@ from tictactoe_tw.lobby.directory import Directory, Scene, Spot
 from tictactoe_tw.lobby.following import Followers
 from tictactoe_tw.lobby.hall import Hall
 from tictactoe_tw.lobby.matchmaker import InQueue, Matchmaker, require_free_to_join
+from tictactoe_tw.lobby.own_commands import OwnCommands
 from tictactoe_tw.lobby.player import Player
 from tictactoe_tw.lobby.presence import Presence
-from tictactoe_tw.lobby.pulse import LocalPulse
 from tictactoe_tw.lobby.queue import QueueBackend
 from tictactoe_tw.lobby.record_commands import RecordCommands
+from tictactoe_tw.lobby.reviews import Reviews
 from tictactoe_tw.lobby.steward import Backing
 from tictactoe_tw.lobby.warden import Warden
 from tictactoe_tw.table.occupant import Activity, Peer
@@ -48,7 +51,7 @@ class Lobby:
         pairer: Pairer,
         node: str = "here",
     ) -> None:
-        self.presence = Presence(hall.rng)
+        self.presence = Presence(hall.rng, directory)
         self.director = Director(Backing(hall, directory, accounts.records, pairer, node), self.presence)
         self.matchmaker = Matchmaker(hall, queue)
         self.followers = Followers(hall, directory)
@@ -57,8 +60,10 @@ class Lobby:
         self._records = accounts.records
         self.warden = Warden(hall, self.presence, accounts.records, accounts.sanctions)
         hall.is_muted = accounts.sanctions.mutes
+        self.reviews = Reviews(hall.clock, hall.bots, accounts.records)
+        self._own_commands = OwnCommands(hall, self.presence)
         self._account_commands = AccountCommands(hall, accounts, self.presence, self.warden)
-        self._record_commands = RecordCommands(accounts, hall.settings.rules)
+        self._record_commands = RecordCommands(accounts, hall.settings.rules, self.reviews)
 
     def admit(self, peer: Peer, kind: Kind, address: str | None, login: Login | None) -> Player | None:
         """None once the server is stopping. A player who is banned has been told so, and is gone."""
@@ -101,15 +106,8 @@ class Lobby:
                 await self._follow(player, Scene(tournament=(await self.director.read(name)).name))
             case commands.Resume(token):
                 await self._resume(player, hash_secret(token))
-            case commands.Stay(on):
-                player.stays = on
-                player.peer.send(events.Done("set"))
-            case commands.Reconnects(on):
-                player.require(Activity.IDLE)
-                if player.pulse:
-                    player.pulse.close()
-                player.pulse = LocalPulse(self._hall.awake_time, player) if on else None
-                player.peer.send(events.Done("set"))
+            case _ if isinstance(command, commands.OwnCommand):
+                player.peer.send(await self._own_commands.answer(player, command))
             case _ if isinstance(command, commands.AccountCommand):
                 player.peer.send(await self._account_commands.answer(player, command))
                 if isinstance(command, commands.Login):
@@ -128,6 +126,8 @@ class Lobby:
         if isinstance(player.place, InQueue):
             kept = settings.shortest_wish(player.place.ticket.terms)
             wish = wish.or_else(kept)
+        if bot_level and bot_level not in BOT_LEVELS:
+            bot_level, wish = self._engine_for(bot_level, wish)
         if player.profile.account and self._hall.takes_games:
             # The school and the rating may have changed since the login, which may also have been taken away.
             profile = await self._records.profile(player.profile.account, wish.rules or settings.rules)
@@ -138,6 +138,15 @@ class Lobby:
         await self.matchmaker.join(player, wish, bot_level)
         if player.pulse:
             player.pulse.watch()
+
+    def _engine_for(self, level: str, wish: Wish) -> tuple[str, Wish]:
+        engines, default = self._hall.bots.engines, self._hall.settings.rules
+        name = next((name for name in engines if name.lower() == level), None)
+        if name is None:
+            raise Refused("syntax", "There is no such level or rule set. Type HELP BOT to see them.")
+        if wish.rules and wish.rules not in engines[name]:
+            raise Refused("syntax", f"{name} plays {', '.join(engines[name])}.")
+        return name, replace(wish, rules=wish.rules or (default if default in engines[name] else engines[name][0]))
 
     async def _leave(self, player: Player) -> None:
         if player.place:

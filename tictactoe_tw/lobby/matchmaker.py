@@ -61,6 +61,10 @@ def require_free_to_join(player: Occupant, bot_level: str | None) -> None:
     player.require(Activity.IDLE, Activity.WATCHING, Activity.ASKED_AGAIN, *([Activity.WAITING] if bot_level else []))
 
 
+def _too_many_bot_games() -> Refused:
+    return Refused("slow-down", "The computer has too many games. Try again soon.")
+
+
 class Matchmaker:
     """One of the producers of pairings.
 
@@ -149,8 +153,8 @@ class Matchmaker:
         hall, place, profile = self._hall, player.place, player.profile
         if not hall.takes_games:
             raise unavailable()
-        if bot_level and not hall.bots.has_room():
-            raise Refused("slow-down", "The computer has too many games. Try again soon.")
+        if bot_level and not hall.bots.has_room(bot_level):
+            raise _too_many_bot_games()
         ticket = Ticket(0, "", profile.name, profile.account, hall.settings.terms(wish), wish.room, bool(bot_level))
         old_ticket = place.ticket.number if isinstance(place, InQueue) else None
         index = len(self._changes.requests)
@@ -211,8 +215,14 @@ class Matchmaker:
             if first.node != joiner.ticket.node:
                 self.on_distant_host(joiner, first)
             elif (host := self._waiting(first.number)) and self._has_table_for(joiner.ticket.number):
-                opponent = hall.bots.create(host.bot_level) if host.bot_level else joiner.player
-                self._open_table(host, Entrant.of(opponent, host.bot_level), joiner.ticket.number)
+                if host.bot_level and not hall.bots.has_room(host.bot_level):  # Others have just taken it.
+                    host.player.leave_place()
+                    host.player.peer.send(_too_many_bot_games())
+                    host.player.release()
+                else:
+                    rules = host.ticket.terms.rules
+                    opponent = hall.bots.create(host.bot_level, rules) if host.bot_level else joiner.player
+                    self._open_table(host, Entrant.of(opponent, host.bot_level), joiner.ticket.number)
 
     def _has_table_for(self, number: int) -> bool:
         """A pair across two nodes only asks from time to time, so younger pairs leave a table free for it."""

@@ -32,7 +32,7 @@ CLOSE_SECONDS = 5
 LAST_ANSWERS_SECONDS = 15
 _TRANSPORT_BUFFER = 64 * 1024
 """What a Twisted transport holds before it pauses its producer."""
-_NOTED = frozenset([events.InLobby, Refused, events.Bye, events.Chat, events.Recalled])
+_NOTED = frozenset([events.InLobby, Refused, events.Bye, events.Chat, events.Recalled, events.GameEnded])
 
 
 @dataclass
@@ -171,6 +171,9 @@ class Connection:
         """Returns whether to send it."""
         if isinstance(event, events.InLobby):
             self._active_at = self._now()
+        elif isinstance(event, events.GameEnded):
+            if self._player:
+                self._player.last_game = event.ending.game
         elif isinstance(event, Refused):
             self._shared.refusals[event.code] += 1
         elif isinstance(event, events.Bye):

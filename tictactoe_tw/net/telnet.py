@@ -5,7 +5,8 @@
 
 from enum import Enum, auto
 
-IAC, DONT, DO, WONT, WILL, SB, ERASE_CHARACTER, INTERRUPT, SE = 255, 254, 253, 252, 251, 250, 247, 244, 240
+IAC, DONT, DO, WONT, WILL, SB, SE = 255, 254, 253, 252, 251, 250, 240
+ERASE_LINE, ERASE_CHARACTER, ARE_YOU_THERE, INTERRUPT = 248, 247, 246, 244
 ECHO = 1
 
 
@@ -37,7 +38,9 @@ class TelnetFilter:
             elif state is State.COMMAND:
                 self._verb = byte
                 state = State.OPTION if WILL <= byte <= DONT else State.SUBOPTION if byte == SB else State.TEXT
-                text += {IAC: b"\xff", ERASE_CHARACTER: b"\b"}.get(byte, b"")
+                text += {IAC: b"\xff", ERASE_CHARACTER: b"\b", ERASE_LINE: b"\x15"}.get(byte, b"")
+                if byte == ARE_YOU_THERE:
+                    answers += b"  Yes, the server is here.\r\n"
                 if byte == INTERRUPT and echo_offered:  # Ctrl-C at a password prompt ends it.
                     text += b"\n"
             elif state is State.OPTION:

@@ -92,7 +92,7 @@ def ending(db: sa.Connection, table: sa.Row[Any], seat: int) -> Ending:
     if rated:
         rating = Rating(rated.b_rating, -rated.a_change) if seat else Rating(rated.a_rating, rated.a_change)
     outcome = outcome_of(table)
-    return Ending(outcome.verdict(seat), outcome.reason, rating)
+    return Ending(outcome.verdict(seat), outcome.reason, rating, table.game)
 
 
 def finished_game(db: sa.Connection, id: str) -> FinishedGame | None:
@@ -104,8 +104,12 @@ def finished_games(db: sa.Connection, ids: list[str]) -> list[FinishedGame]:
     for row in db.execute(sa.select(games).where(games.c.id.in_(ids))):
         terms, names = terms_of(row, row.a_change is not None), (row.a_name, row.b_name)
         times = row.started_at, row.ended_at
-        found[row.id] = FinishedGame(row.id, terms, names, row.opener, row.moves, outcome_of(row), *times)
+        found[row.id] = FinishedGame(row.id, terms, names, row.opener, row.moves, outcome_of(row), *times, row.review)
     return [found[id] for id in ids if id in found]
+
+
+def keep_review(db: sa.Connection, id: str, review: str) -> None:
+    db.execute(games.update().where(games.c.id == id).values(review=review))
 
 
 def games_so_far(db: sa.Connection, ids: list[str]) -> list[GameSoFar]:

@@ -98,7 +98,7 @@ games = sa.Table(
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
     *_game_columns(),
-    *_optional(a_rating=sa.Integer, b_rating=sa.Integer, a_change=sa.Integer),
+    *_optional(a_rating=sa.Integer, b_rating=sa.Integer, a_change=sa.Integer, review=sa.Text),
     sa.Index("games_by_end", "ended_at"),
     *(
         _partial_index(f"games_by_{column}", f"{column} IS NOT NULL", column, "ended_at")
@@ -166,7 +166,9 @@ orders = sa.Table(
 # One row for each node that has answered a roll call, with its players as JSON.
 roll_answers = sa.Table("roll_answers", metadata, _serial(), *_required(roll_call=sa.BigInteger, attendees=sa.Text))
 
-# The last two are used only by a cluster.
+# The last three are used only by a cluster.
+nicks = sa.Table("nicks", metadata, sa.Column("key", sa.Text, primary_key=True), *_required(node=sa.Text))
+
 leases = sa.Table("leases", metadata, sa.Column("id", sa.Text, primary_key=True), *_required(expires_at=sa.Double))
 
 tickets = sa.Table(

@@ -139,6 +139,7 @@ class Store:
     history = _method(games.history)
     finished_game = _method(games.finished_game)
     finished_games = _method(games.finished_games)
+    keep_review = _method(games.keep_review, writes=True)
     games_so_far = _method(games.games_so_far)
     last_game_in = _method(games.last_game_in)
     recent_ending = _dated_method(games.recent_ending)

@@ -1,7 +1,7 @@
 """Queries about tournaments. One is read and changed as a whole, so that its rules are all in ``tournament/``."""
 
-from functools import cache
 from dataclasses import replace
+from functools import cache
 from itertools import zip_longest
 from typing import Any
 

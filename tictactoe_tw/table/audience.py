@@ -205,7 +205,7 @@ def round_ending(result: RoundOver, rounds: int, seat: int) -> events.RoundEnded
 
 def ending_for(seat: Seat, outcome: Outcome, ratings: tuple[Rating, Rating] | None) -> events.GameEnded:
     rating = ratings[seat.index] if ratings else None
-    return events.GameEnded(Ending(outcome.verdict(seat.index), outcome.reason, rating))
+    return events.GameEnded(Ending(outcome.verdict(seat.index), outcome.reason, rating, seat.table.game.id))
 
 
 def game_over(outcome: Outcome, *names: str) -> events.GameOver:

@@ -93,7 +93,7 @@ class Occupant:
 
     __slots__ = (
         "_is_catching_up", "_is_working", "backlog", "hears_chat", "is_gone", "is_quitting", "is_watching", "kind",
-        "peer", "place", "profile", "pulse",
+        "last_game", "peer", "place", "profile", "pulse",
     )  # fmt: skip
 
     def __init__(self, peer: Peer, profile: Profile, kind: Kind) -> None:
@@ -105,6 +105,8 @@ class Occupant:
         self.backlog: list[Command] = []
         self.is_gone = self.is_watching = False
         self.hears_chat = True
+        self.last_game = ""
+        """The id of the last whose result it was told."""
         self.is_quitting = False
         """Stays only to hear the result."""
         self._is_working = self._is_catching_up = False

@@ -1,6 +1,7 @@
 """Every route of the web port."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from http import HTTPStatus
@@ -13,21 +14,21 @@ from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET
 
 from tictactoe_tw.core.names import valid_room
-from tictactoe_tw.core.records import Login
+from tictactoe_tw.core.records import FinishedGame, Login
 from tictactoe_tw.dialects import Dialect
+from tictactoe_tw.dialects.game_formats import SGF, as_document, as_psq, as_sgf, review_as_document
 from tictactoe_tw.dialects.omok import OmokDialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.lobby.accounts import Accounts
-from tictactoe_tw.lobby.director import Director
 from tictactoe_tw.lobby.hall import Hall
+from tictactoe_tw.lobby.lobby import Lobby
 from tictactoe_tw.net.connection import Shared
 from tictactoe_tw.net.websocket import WebSockets
 from tictactoe_tw.rules.rule_sets import rule_set
 from tictactoe_tw.web import invitations
 from tictactoe_tw.web.channel import Request
 from tictactoe_tw.web.files import ALWAYS, static_files
-from tictactoe_tw.web.game_formats import SGF, as_document, as_psq, as_sgf
 from tictactoe_tw.web.metrics import Metrics
 from tictactoe_tw.web.proxies import Proxies
 from tictactoe_tw.web.requests import Response, argument, as_json, header, unless_cached
@@ -58,7 +59,7 @@ class Routes(Resource):
     isLeaf = True
 
     def __init__(
-        self, shared: Shared, hall: Hall, accounts: Accounts, director: Director, metrics: Metrics, access: Access
+        self, shared: Shared, hall: Hall, accounts: Accounts, lobby: Lobby, metrics: Metrics, access: Access
     ) -> None:
         super().__init__()
         self._shared = shared
@@ -68,7 +69,8 @@ class Routes(Resource):
         self._access = access
         self._records = accounts.records
         self._users = Users(accounts, access.proxies, access.open_accounts)
-        self._tournaments = Tournaments(director.read, accounts.records)
+        self._tournaments = Tournaments(lobby.director.read, accounts.records)
+        self._reviews = lobby.reviews
         self._websockets = WebSockets(shared)
         self._files = static_files(hall.settings)
 
@@ -99,6 +101,10 @@ class Routes(Resource):
                 return {"DELETE": partial(users.delete, email=email)}
             case ["games", name]:
                 return {"GET": partial(self._game, name=name)}
+            case ["games", id, "review"]:
+                return {"GET": partial(self._review, id=id, is_for_page=False)}
+            case ["page", "review", id]:
+                return {"GET": partial(self._review, id=id, is_for_page=True)}
             case ["tournaments", name]:
                 return {"GET": partial(self._tournaments.document, name=name)}
             case ["tournaments", name, "standings.csv"]:
@@ -193,18 +199,24 @@ class Routes(Resource):
 
     async def _game(self, request: Request, name: str) -> Response:
         id, _, form = name.partition(".")
-        try:
-            game = await self._records.finished_game(str(UUID(id))) if form in ("", "sgf", "psq") else None
-        except ValueError:
-            game = None
-        if game is None:
-            return Response("No finished game has this id.", 404)
+        game = await self._finished_game(id if form in ("", "sgf", "psq") else "")
         if form == "sgf":
             return Response(as_sgf(game), content_type=SGF)
         if form == "psq":
             round = as_psq(game, argument(request, "round") or "1")
             return Response(round) if round else Response("The game has no such round.", 404)
         return as_json(as_document(game))
+
+    async def _review(self, request: Request, id: str, is_for_page: bool) -> Response:
+        game = await self._finished_game(id)
+        remarks = await self._reviews.of(game, self._access.proxies.client(request))
+        return as_json(review_as_document(game, remarks, is_for_page))
+
+    async def _finished_game(self, id: str) -> FinishedGame:
+        with suppress(ValueError):
+            if game := await self._records.finished_game(str(UUID(id))):
+                return game
+        raise Response("No finished game has this id.", 404)
 
     async def _room(self, request: Request, room: str) -> Response:
         return as_json({"game": await self._records.last_game_in(valid_room(room))})

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from tictactoe_tw.core.records import GameSoFar, Records
+from tictactoe_tw.dialects.game_formats import as_sgf
 from tictactoe_tw.game.transcript import read_rounds
 from tictactoe_tw.tournament.crosstable import Cell, by_opponent, by_stage
 from tictactoe_tw.tournament.standings import standings, written
 from tictactoe_tw.tournament.tournament import Encounter, Tournament
-from tictactoe_tw.web.game_formats import as_sgf
 
 MAX_BOARDS = 12
 _ROUNDS_AT_ONCE = 50

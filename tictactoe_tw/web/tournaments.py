@@ -7,11 +7,11 @@ from weakref import WeakKeyDictionary
 
 from tictactoe_tw.core.records import Records
 from tictactoe_tw.core.spreadsheet import write_rows
+from tictactoe_tw.dialects.game_formats import SGF
 from tictactoe_tw.game.game import is_id
 from tictactoe_tw.tournament.tournament import Tournament
 from tictactoe_tw.web import tournament_formats
 from tictactoe_tw.web.channel import Request
-from tictactoe_tw.web.game_formats import SGF
 from tictactoe_tw.web.requests import Response, argument, as_json, tagged, unless_cached
 
 

@@ -3,6 +3,7 @@
 import sys
 from contextlib import suppress
 from subprocess import PIPE, Popen, TimeoutExpired
+from threading import Lock
 from typing import Any
 
 MEMORY_BYTES = 1 << 30
@@ -16,6 +17,7 @@ _GUARD = "import os; os.read(0, 1); os.name == 'posix' and os.killpg(0, 9)"
 class Child:
     def __init__(self, argv: list[str], is_guarded: bool = True, **options: Any) -> None:
         """Without a guard it stays in our process group, and so may read our terminal. Raises ``OSError``."""
+        self._lock = Lock()
         guard = [sys.executable, "-I", "-S", "-c", _GUARD]
         self._guard = Popen(guard, stdin=PIPE, process_group=0) if is_guarded else None
         try:
@@ -50,6 +52,7 @@ class Child:
         self.process.wait()
 
     def _end_group(self) -> None:
-        guard, self._guard = self._guard, None
+        with self._lock:  # Whoever gives up on a bot does so from another thread.
+            guard, self._guard = self._guard, None
         if guard:
             guard.communicate()

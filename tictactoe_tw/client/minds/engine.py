@@ -55,7 +55,7 @@ class Engine:
         if turn.board.rules != self._empty.rules:  # A tournament has its own.
             self.close()
             self._empty = engine_board(turn.board.rules)
-        if self._running is None:
+        if self._running is None or not self._running.child.is_running:
             self._start()
         # The clock is announced rounded up, and the move has yet to travel.
         left = max(turn.seconds - 1, turn.seconds / 2)
@@ -82,8 +82,8 @@ class Engine:
         return point
 
     def abandon(self) -> str:
-        if self._running:
-            self._running.kill()
+        if running := self._running:
+            running.kill()
         return ""
 
     def close(self) -> None:

@@ -7,6 +7,7 @@ from tictactoe_tw.core.commands import ChangeAccount, Command, Reply
 from tictactoe_tw.core.events import AskPassword, Done, Event, Setting, Welcome
 from tictactoe_tw.core.kind import Kind
 from tictactoe_tw.dialects.text.parse import COMMON_LINES, NeedsPassword, parse, typed_text
+from tictactoe_tw.dialects.text.quiet import without_keywords
 from tictactoe_tw.dialects.text.render import Renderer, Style
 from tictactoe_tw.game.refusal import Refused
 
@@ -23,12 +24,13 @@ class Renderers:
 
 
 class TextDialect:
-    __slots__ = ("_finish", "_is_telnet", "_prompt_is_open", "_renderer", "_renderers", "hides_input")
+    __slots__ = ("_finish", "_has_keywords", "_is_telnet", "_prompt_is_open", "_renderer", "_renderers", "hides_input")
     kind = Kind.PERSON
 
     def __init__(self, renderers: Renderers, is_telnet: bool) -> None:
         self._renderers = renderers
-        self._renderer = renderers.for_style(Style())
+        self._renderer = renderers.for_style(Style(folds=is_telnet))
+        self._has_keywords = True
         self._is_telnet = is_telnet
         self._finish: NeedsPassword | None = None
         self._prompt_is_open = self.hides_input = False
@@ -57,19 +59,23 @@ class TextDialect:
 
     def encode(self, event: Event) -> bytes:
         data = self._renderer.render(event)
-        return data if data and not self.hides_input else self._adapt(event, data)
+        return data if data and self._has_keywords and not self.hides_input else self._adapt(event, data)
 
     def _adapt(self, event: Event, data: bytes) -> bytes:
         if isinstance(event, Setting):
             return self._change(event)
         if isinstance(event, AskPassword):
             return self._open_prompt()
+        if not self._has_keywords:
+            data = without_keywords(data)
         return self._end_prompt(event) + data if self.hides_input else data
 
     def _change(self, setting: Setting) -> bytes:
         style = self._renderer.style
         if setting.key == "color":
             style = replace(style, color=setting.value == "on")
+        elif setting.key == "keywords":
+            self._has_keywords = setting.value == "on"
         elif setting.key == "columns":
             style = replace(style, letters=setting.value == "letters")
         else:

@@ -23,7 +23,8 @@ HELP = {
     "BOT": Topic(
         "BOT [rules] [easy|medium|hard] [rounds=N] [time=S]",
         "play the computer",
-        "It takes clock= and opening= as JOIN does. While you are waiting, BOT takes you out of the queue and keeps "
+        "The rules are tictactoe, omok, standard, freestyle and renju. It takes clock= and opening= as JOIN does. "
+        "While you are waiting, BOT takes you out of the queue and keeps "
         "your terms. These games are never rated.",
     ),
     "MOVE": Topic(
@@ -96,10 +97,22 @@ HELP = {
         "show a player's last games",
         "Twenty at a time, newest first. Finished games are public, those in rooms too.",
     ),
+    "REVIEW": Topic(
+        "REVIEW [id]",
+        "see where your last game was won or lost",
+        "It shows each move that allowed a forced win or let one go, and a better one. HISTORY gives other games' ids.",
+    ),
+    "RECORD": Topic(
+        "RECORD [id] [sgf|psq] [round=N]",
+        "list a finished game's moves",
+        "By default your last game's. h8 is column 8 of row 8. sgf and psq are for other programs.",
+    ),
+    "NICK": Topic("NICK name", "choose a name without an account", "NICK ann makes you guest-ann, until you leave."),
     "SET": Topic(
         "SET key value",
         "change a setting, like SET color on",
-        "For this connection: board grid|line|off, color on|off, columns letters|numbers, and stay on|off (stay "
+        "For this connection: board grid|line|off, color on|off, columns letters|numbers, keywords on|off (off "
+        "leaves only prose and boards), bell on|off, and stay on|off (stay "
         "connected when a rematch is declined). For your account: school, email, password, and history private|public "
         "(whether others can list your games). chat on|off is for both.",
     ),
@@ -109,9 +122,16 @@ HELP = {
 }
 
 
-def help_lines(verb: str | None) -> list[str]:
+_FIRST = ("JOIN", "BOT", "MOVE", "SAY", "QUIT")
+_OTHERS = [verb for verb in HELP if verb not in _FIRST]
+
+
+def help_lines(verb: str | None, engines: dict[str, list[str]]) -> list[str]:
     if verb is None:
-        return [f"  {name:<11}{topic.summary}" for name, topic in HELP.items()]
+        first, others = ([f"  {name:<11}{HELP[name].summary}" for name in names] for names in (_FIRST, _OTHERS))
+        return ["  To begin with:", *first, "  When you want more:", *others]
     topic = HELP[verb]
     text = f"{topic.summary[0].upper()}{topic.summary[1:]}. {topic.detail}"
-    return [f"  {topic.usage}", *wrap(text, 78, initial_indent="    ", subsequent_indent="    ")]
+    listed = [f"ENGINE {name} {' '.join(rules)}" for name, rules in engines.items() if verb == "BOT"]
+    heading = ["    These engines are further levels, each for the rules after its name:"] * bool(listed)
+    return [f"  {topic.usage}", *wrap(text, 78, initial_indent="    ", subsequent_indent="    "), *heading, *listed]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import partial
@@ -9,10 +10,9 @@ from functools import partial
 from tictactoe_tw.console import narrow
 from tictactoe_tw.core import commands
 from tictactoe_tw.core.commands import Command, Reply
-from tictactoe_tw.core.events import Help, Pong, Setting
+from tictactoe_tw.core.events import Pong, RecordForm, Setting
 from tictactoe_tw.core.names import valid_room
 from tictactoe_tw.core.records import Key, Password
-from tictactoe_tw.core.settings import BOT_LEVELS
 from tictactoe_tw.core.text import printable, valid_chat
 from tictactoe_tw.dialects.text import tournaments
 from tictactoe_tw.dialects.text.help import HELP
@@ -20,6 +20,7 @@ from tictactoe_tw.dialects.text.terms import ANSWERS, GAME_KEYS, read_number, re
 from tictactoe_tw.game import actions
 from tictactoe_tw.game.actions import Choice
 from tictactoe_tw.game.refusal import Refused
+from tictactoe_tw.game.terms import MAX_ROUNDS, Opening
 from tictactoe_tw.rules.rule_sets import RULE_SETS
 
 
@@ -48,12 +49,15 @@ _SETTINGS = {
     "board": ("grid", "line", "off"),
     "color": _SWITCH,
     "columns": ("letters", "numbers"),
+    "keywords": _SWITCH,
+    "bell": _SWITCH,
     "chat": _SWITCH,
     "stay": _SWITCH,
     "reconnects": _SWITCH,
     "history": ("private", "public"),
 }
 _SWITCHES: dict[str, Callable[[bool], Command]] = {
+    "bell": commands.Bell,
     "stay": commands.Stay,
     "reconnects": commands.Reconnects,
     "chat": commands.HearChat,
@@ -77,6 +81,8 @@ def typed_text(line: bytes) -> str:
         for char in _ESCAPE_SEQUENCE.sub("", text):
             if char in "\b\x7f":
                 del kept[-1:]
+            elif char == "\x15":  # Ctrl-U, and telnet's Erase Line.
+                kept.clear()
             else:
                 kept.append(char)
         text = "".join(kept)
@@ -94,17 +100,15 @@ def parse(text: str) -> Parsed | None:
     word, rest = _VERB.findall(plain)[0]
     if (not word and re.match(r"[-(\d]", plain)) or _LETTERED_POINT.fullmatch(plain):
         return _move(plain)
-    verb = _known_verb(word)
+    verb = _verb_for(word)
+    if isinstance(verb, commands.Unknown):
+        return verb
     return _PARSERS[verb]((text[len(word) :] if verb in _WITH_OWN_WORDS else rest).strip())
 
 
-def _known_verb(word: str) -> str:
+def _verb_for(word: str) -> str | commands.Unknown:
     verb = _ALIASES.get(word.upper(), word.upper())
-    if verb in _PARSERS:
-        return verb
-    if near := get_close_matches(verb[:20], _PARSERS, n=1):
-        raise Refused("unknown", f"Unknown command. Did you mean {near[0]}? HELP lists them all.")
-    raise Refused("unknown", "Unknown command. Type HELP to see them all.")
+    return verb if verb in _PARSERS else commands.Unknown(next(iter(get_close_matches(verb[:20], _PARSERS, n=1)), None))
 
 
 def _usage(verb: str) -> Refused:
@@ -132,10 +136,35 @@ def _join(verb: str, rest: str) -> Command:
             raise Refused("syntax", "A tournament has its own terms. Type only JOIN tournament=NAME.")
         return commands.EnterTournament(tournament)
     known = (*GAME_KEYS, *(["level"] if verb == "BOT" else ["rated", "room"]))
-    said = read_options(rest, known, dict.fromkeys(BOT_LEVELS, "level"))
-    if said is None or (level := said.get("level", "medium").lower()) not in BOT_LEVELS:
-        raise _usage(verb)
+    levels = {word: "level" for word in rest.lower().split() if verb == "BOT" and _may_be_level(word)}
+    said = read_options(rest, known, levels)
+    if said is None:
+        size = re.search(r"(?i)(?:^| )(\d+)(?:x\1)?(?: |$)", rest)
+        fitting = [rules.name for rules in RULE_SETS.values() if size and rules.size == int(size[1][:3])]
+        raise Refused("syntax", f"For that size of board, type {verb} {fitting[0]}") if fitting else _usage(verb)
+    level = said.get("level", "medium").lower()
     return commands.Join(read_wish(said), level if verb == "BOT" else None)
+
+
+def _may_be_level(word: str) -> bool:
+    """Only the lobby knows which engines there are."""
+    with suppress(Refused):
+        return not read_rules(word)
+    return word[0].isalpha() and word != Opening.SWAP2
+
+
+def _review(rest: str) -> Command:
+    return _one_word("REVIEW", commands.Review, rest.lower()) if rest else commands.Review(None)
+
+
+def _record(rest: str) -> Command:
+    round, rest = _take_option("round", rest.lower())
+    forms = [RecordForm(word) for word in rest.split() if word in list(RecordForm)]
+    ids = [word for word in rest.split() if word not in list(RecordForm)]
+    if len(forms) > 1 or len(ids) > 1:
+        raise _usage("RECORD")
+    number = read_number("round", round, MAX_ROUNDS) if round else 1
+    return commands.ShowRecord(ids[0] if ids else None, forms[0] if forms else RecordForm.MOVES, number)
 
 
 def _choose(rest: str) -> Command:
@@ -228,7 +257,8 @@ def _say(rest: str) -> Command:
 
 
 def _help(rest: str) -> Command:
-    return Reply(Help(_known_verb(rest) if rest else None))
+    verb = _verb_for(rest) if rest else None
+    return verb if isinstance(verb, commands.Unknown) else commands.AskForHelp(verb)
 
 
 def _bare(verb: str, command: Command, rest: str) -> Command:
@@ -268,6 +298,9 @@ _PARSERS: dict[str, Callable[[str], Parsed]] = {
     "WHO": lambda rest: _one_word("WHO", commands.Who, rest) if rest else commands.Who(None),
     "TOP": _top,
     "HISTORY": _history,
+    "REVIEW": _review,
+    "RECORD": _record,
+    "NICK": partial(_one_word, "NICK", commands.Nick),
     "SET": _set,
     "HELP": _help,
     "PING": lambda _: Reply(Pong()),

@@ -1,15 +1,16 @@
 """From an event to the lines of the text protocol: keywords and fields for programs, prose for people."""
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import assert_never
 
 from tictactoe_tw.core import events
 from tictactoe_tw.core.events import Event, Occasion
-from tictactoe_tw.dialects.text import lists, tournaments, wording
+from tictactoe_tw.dialects.text import lists, past_games, tournaments, wording
 from tictactoe_tw.dialects.text.drawing import draw
 from tictactoe_tw.dialects.text.fields import as_minutes, lines, whole
 from tictactoe_tw.dialects.text.help import help_lines
+from tictactoe_tw.dialects.text.quiet import WIDTH, folded
 from tictactoe_tw.dialects.text.terms import further_fields, join_command
 from tictactoe_tw.game.outcome import Outcome, Verdict
 from tictactoe_tw.game.refusal import Refused
@@ -27,6 +28,8 @@ class Style:
     board: str = "grid"
     color: bool = False
     letters: bool = False
+    folds: bool = False
+    """Long prose goes on in a display line."""
 
 
 class Renderer:
@@ -55,8 +58,12 @@ class Renderer:
         elif isinstance(event, events.Position):
             form = _WITH_BOARD_OFF[event.occasion] if self.style.board == "off" else self.style.board
             data = self._board(event.board, form).encode()
+        elif isinstance(event, events.Reviewed):
+            drawn = partial(self._board, form="grid") if self.style.board == "grid" else None
+            data = past_games.review(event, drawn).encode()
         else:
-            data = (_game_text(event) if isinstance(event, events.GameEvent) else _other_text(event)).encode()
+            text = _game_text(event) if isinstance(event, events.GameEvent) else _other_text(event)
+            data = (folded(text) if self.style.folds and len(text) > WIDTH else text).encode()
         self._last_event, self._last_data = event, data
         return data
 
@@ -83,6 +90,7 @@ def _welcome(event: events.Welcome) -> str:
     return lines(
         f"WELCOME {PROTOCOL_VERSION} {event.name} - Tic-tac-toe and Omok. Type JOIN to play, or HELP.",
         "  Moves are timed. To make one, type its row and its column, like 2 2.",
+        "  Make it yours with NICK ann, SET keywords off and SET bell on.",
     )
 
 
@@ -119,7 +127,7 @@ def _game_began(event: events.GameBegan) -> str:
     terms, rules = event.terms, RULE_SETS[event.terms.rules]
     rated = "rated" if terms.rated else "unrated"
     fields = f"{event.id} {rules.name} {rules.size} {terms.rounds} {whole(terms.seconds)} {rated}"
-    return f"GAME {fields}{further_fields(terms)} - {rules.goal}\r\n"
+    return f"GAME {fields}{further_fields(terms)}\r\n  {rules.goal}\r\n"
 
 
 def _clocks(event: events.Clocks) -> str:
@@ -238,6 +246,8 @@ def _other_text(event: events.Answer | events.LobbyEvent) -> str:
             return f"ELSEWHERE {game} - This account is in a game on another connection.\r\n"
         case events.Notice(text):
             return f"NOTICE - {text}\r\n"
+        case events.Ring(is_time_short):
+            return "  \aYour time is nearly out.\r\n" if is_time_short else "  \aYour game begins.\r\n"
         case events.InLobby():
             return "LOBBY - You are in the lobby. Type JOIN to play.\r\n"
         case events.Waiting():
@@ -252,9 +262,11 @@ def _other_text(event: events.Answer | events.LobbyEvent) -> str:
             return lists.past_games(event)
         case _ if isinstance(event, events.TournamentEvent):
             return tournaments.render(event)
-        case events.Help(verb):
-            return lines(*help_lines(verb), "END")
-        case events.Setting() | events.AskPassword():
-            return ""  # The connection's own dialect acts on these.
+        case events.Record():
+            return past_games.record(event)
+        case events.Help(verb, engines):
+            return lines(*help_lines(verb, engines), "END")
+        case events.Setting() | events.AskPassword() | events.Reviewed():
+            return ""  # These depend on the connection, or on its style.
         case _:
             assert_never(event)

@@ -90,6 +90,8 @@ def done(event: Done) -> str:
             return "You have left."
         case "logout":
             return "You are a guest again."
+        case "nick":
+            return "Others will see that name, after guest-."
         case "set":
             return "Saved."
         case "tournament":

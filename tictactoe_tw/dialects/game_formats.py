@@ -1,6 +1,5 @@
 """A finished game as JSON, as SGF, and as the PSQ of Gomocup's tools."""
 
-from collections.abc import Iterator
 from functools import cache
 from itertools import product
 from string import ascii_lowercase
@@ -9,14 +8,11 @@ from typing import assert_never
 from tictactoe_tw.core.records import FinishedGame
 from tictactoe_tw.core.text import iso_time
 from tictactoe_tw.game.outcome import Reason
-from tictactoe_tw.game.transcript import Note, Round, first_x_seat, read_rounds
+from tictactoe_tw.game.remarks import Remark, explained
+from tictactoe_tw.game.transcript import Note, Round, first_x_seat
 from tictactoe_tw.rules import Board
 
 SGF = "application/x-go-sgf; charset=utf-8"
-
-
-def _rounds(game: FinishedGame) -> Iterator[Round]:
-    return read_rounds(game.moves, game.terms.rules, game.terms.rounds, game.opener)
 
 
 def as_document(game: FinishedGame) -> dict[str, object]:
@@ -32,7 +28,7 @@ def as_document(game: FinishedGame) -> dict[str, object]:
         "reason": game.outcome.reason,
         "started": iso_time(game.started_at),
         "ended": iso_time(game.ended_at),
-        "rounds": [_round_as_document(game, round) for round in _rounds(game)],
+        "rounds": [_round_as_document(game, round) for round in game.rounds()],
     }
 
 
@@ -51,9 +47,25 @@ def _opening_stones(round: Round) -> int:
     return 5 if Note.TWO_MORE in round.log else 3
 
 
+def review_as_document(game: FinishedGame, remarks: list[Remark], is_explained: bool) -> list[dict[str, object]]:
+    rounds, notes = list(game.rounds()), []
+    for remark in remarks:
+        row, column = remark.better
+        note = {"round": remark.round, "move": remark.move, "kind": remark.slip, "row": row, "column": column}
+        if is_explained:
+            note |= {"line": remark.line, "text": story(game, rounds[remark.round - 1], remark)}
+        notes.append(note)
+    return notes
+
+
+def story(game: FinishedGame, round: Round, remark: Remark) -> str:
+    mover = round.x_seat if remark.move % 2 else 1 - round.x_seat
+    return explained(remark, game.terms.rules, round.points[remark.move - 1], game.names[mover], game.names[1 - mover])
+
+
 def as_psq(game: FinishedGame, number: str) -> str | None:
     """The format holds one round: a heading, then column, row and milliseconds for each move, then the names."""
-    for index, round in enumerate(_rounds(game), 1):
+    for index, round in enumerate(game.rounds(), 1):
         if str(index) == number:
             size, moves = round.board.size, (f"{column},{row},0" for row, column in round.points)
             names = game.names[round.x_seat], game.names[1 - round.x_seat]
@@ -64,7 +76,7 @@ def as_psq(game: FinishedGame, number: str) -> str | None:
 def as_sgf(game: FinishedGame, event: str | None = None) -> str:
     """One tree for each round. Names hold no ``]`` or backslash, so nothing needs escaping."""
     trees, terms, day = [], game.terms, iso_time(game.started_at).partition("T")[0]
-    for round in _rounds(game):
+    for round in game.rounds():
         black, white = game.names[round.x_seat], game.names[1 - round.x_seat]
         root = f"FF[4]GM[4]CA[UTF-8]SZ[{round.board.size}]PB[{black}]PW[{white}]RU[{terms.rules}]DT[{day}]"
         if event:

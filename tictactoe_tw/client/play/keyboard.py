@@ -16,6 +16,8 @@ _OPPONENT_IS_NEXT = (Status.THEIR_TURN, Status.PAUSED, Status.ENDED, Status.ENTE
 class Keyboard:
     """Collects lines on one thread, and gives whole commands to the session's."""
 
+    kept_settings = re.compile(r"set\s+keywords\b", re.IGNORECASE)
+
     def __init__(self) -> None:
         self.commands: deque[str] = deque()
         self.needing_password: str | None = None
@@ -28,6 +30,8 @@ class Keyboard:
             return
         if begun:
             self.commands.append(f"{begun} {text}")
+        elif self.kept_settings.match(narrow(text)):
+            self.show("This client does that by itself.")
         elif password_start(text) == len(text):
             self.needing_password = text
         else:

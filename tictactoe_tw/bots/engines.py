@@ -1,0 +1,124 @@
+"""Gomocup engines as further levels. Each game has a process of its own, so one that fails takes no other with it."""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any, NamedTuple
+
+from twisted.logger import Logger
+
+from tictactoe_tw.bots.pool import Search
+from tictactoe_tw.client.errors import ClientError, TooSlow
+from tictactoe_tw.client.minds.engine import RULE_NUMBERS, Engine
+from tictactoe_tw.client.minds.thinking import Thinking, Turn, legal_move
+from tictactoe_tw.rules import Board
+
+log = Logger(namespace="tictactoe")
+
+MAX_GAMES = 4
+"""At once on one node, for all engines together."""
+THINKING_SECONDS = 4
+PATIENCE_SECONDS = 30
+_TRIAL_SECONDS = 0.4
+_SECONDS_FOR_A_TRIAL = 10
+
+
+class Installed(NamedTuple):
+    name: str
+    path: Path
+    rules: list[str]
+
+
+def try_out(name: str, path: Path) -> Installed:
+    """Has it play a move under each rule set. Raises ``ClientError`` if it manages none."""
+    accepted, complaint = [], ""
+    for rules in RULE_NUMBERS:
+        with closing(Engine(path, rules, is_confined=True)) as engine:
+            try:
+                engine.prepare()
+                thinking = Thinking(engine, Turn(Board(rules).play(6, 6), _TRIAL_SECONDS))
+                thinking.start()
+                thinking.join(_SECONDS_FOR_A_TRIAL)
+                thinking.answer()
+                accepted.append(rules)
+            except ClientError as error:
+                complaint = str(error).partition("\n")[0]
+                if isinstance(error, TooSlow) and not accepted:
+                    break
+    if not accepted:
+        raise ClientError(complaint)
+    return Installed(name, path, sorted(accepted, key=lambda rules: rules != "standard"))
+
+
+class Engines:
+    def __init__(self, reactor: Any) -> None:
+        self.installed: dict[str, Installed] = {}
+        self.running: set[SeatedEngine] = set()
+        self.call_from_thread: Callable[..., None] = reactor.callFromThread
+        self.now: Callable[[], float] = reactor.seconds
+
+    def has_room(self) -> bool:
+        return len(self.running) < MAX_GAMES
+
+    def stop(self) -> None:
+        for engine in list(self.running):
+            engine.close()
+
+
+class SeatedEngine:
+    """The bridge blocks, so it has a thread, which takes one search after another."""
+
+    def __init__(self, engines: Engines, name: str, rules: str) -> None:
+        """One that is no longer installed, or finds no room after a restart, fails at its first search."""
+        self.on_failure: Callable[[], None] = lambda: None
+        self._engines = engines
+        self._name = name
+        self._searches: SimpleQueue[Search | None] = SimpleQueue()
+        self._wanted: Search | None = None
+        self._engine: Engine | None = None
+        self._is_closed = False
+        installed = engines.installed.get(name)
+        if installed and rules in installed.rules and engines.has_room():
+            self._engine = Engine(installed.path, rules, is_confined=True)
+            engines.running.add(self)
+            Thread(target=self._work, args=[self._engine], daemon=True).start()
+
+    def submit(self, search: Search) -> None:
+        self._wanted = search
+        if self._engine:
+            self._searches.put(search)
+        else:
+            self._engines.call_from_thread(self.fail, "It is not available.")
+
+    def cancel(self) -> None:
+        self._wanted = None
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._engines.running.discard(self)
+        engine, self._engine, self._wanted = self._engine, None, None
+        if engine:
+            self._searches.put(None)
+            Thread(target=engine.abandon, daemon=True).start()  # In case it hangs. Killing waits for a process.
+
+    def _work(self, engine: Engine) -> None:
+        report = self._engines.call_from_thread
+        try:
+            engine.prepare()
+            while search := self._searches.get():
+                if search is self._wanted:
+                    turn = Turn(
+                        search.board, max(min(THINKING_SECONDS, (search.deadline - self._engines.now()) / 2), 0)
+                    )
+                    report(search.found, *legal_move(search.board, engine.choose(turn)))
+        except ClientError as error:
+            report(self.fail, str(error))
+        finally:
+            engine.close()
+
+    def fail(self, why: str) -> None:
+        if not self._is_closed:
+            log.warn("The engine {name} has failed, so its game is void: {why!r}", name=self._name, why=why)
+            self.on_failure()

@@ -1,0 +1,86 @@
+"""Finds the moves of a finished game that allowed a forced win, or let one go."""
+
+from collections.abc import Iterator
+from itertools import accumulate, islice
+
+from tictactoe_tw.bots import minimax
+from tictactoe_tw.bots.patterns import Threat
+from tictactoe_tw.bots.position import Position
+from tictactoe_tw.bots.proofs import Prover
+from tictactoe_tw.game.remarks import Remark, Slip
+from tictactoe_tw.rules import Board
+from tictactoe_tw.rules.board import Point
+
+MAX_REMARKS = 1000
+
+# Each is a number of positions. Some 20,000 take a second.
+_FOR_A_GAME = 200_000
+_FOR_A_ROUND = 30_000
+_FOR_A_GLANCE = 150
+_FOR_A_LOOK = 3000
+
+
+def review(rules: str, rounds: list[bytes]) -> list[Remark]:
+    """Each round is its stones' cells."""
+    share = min(_FOR_A_ROUND, _FOR_A_GAME // len(rounds))
+    found = (
+        remark
+        for number, cells in enumerate(rounds, 1)
+        for remark in (_exact(number, cells) if rules == "tictactoe" else proved(rules, number, cells, Prover(share)))
+    )
+    return list(islice(found, MAX_REMARKS))
+
+
+def _point(cell: int, size: int) -> Point:
+    return cell // size + 1, cell % size + 1
+
+
+def _exact(round: int, cells: bytes) -> Iterator[Remark]:
+    board = Board()
+    for number, cell in enumerate(cells, 1):
+        scores, after = minimax.scores_of_cells(board), board.play(*_point(cell, 3))
+        best = max(scores, key=scores.__getitem__)
+        if scores[cell] < 0 <= scores[best]:
+            yield Remark(round, number, Slip.BLUNDER, _point(best, 3), scores[best] > 0, _perfect_line(after))
+        elif scores[cell] == 0 < scores[best]:
+            yield Remark(round, number, Slip.MISSED, _point(best, 3), True, _perfect_line(board))
+        board = after
+
+
+def _perfect_line(board: Board) -> list[Point]:
+    line = []
+    while not board.is_over:
+        line.append(_point(minimax.best_cells(board)[0], 3))
+        board = board.play(*line[-1])
+    return line
+
+
+def proved(rules: str, round: int, cells: bytes, prover: Prover) -> list[Remark]:
+    """Works back from the end, where wins are short, since each one found makes those before it easier to find."""
+    size = Board(rules).size
+    positions = list(accumulate(cells, Position.play, initial=Position.of(Board(rules))))
+    is_won = bool(cells) and positions[-2].mover.threats[cells[-1]] == Threat.FIVE
+    wins: dict[int, int | None] = {len(cells): None if is_won else prover.find_win(positions[-1], _FOR_A_LOOK)}
+    found = []
+    for index in reversed(range(len(cells))):
+        before, played = positions[index], cells[index]
+        leads_to_a_win = wins.get(index + 2) is not None
+        win = wins[index] = prover.find_win(before, _FOR_A_LOOK if leads_to_a_win else _FOR_A_GLANCE, played)
+        has_missed_five = Threat.FIVE in before.mover.threats and not (is_won and index == len(cells) - 1)
+        if wins[index + 1] is not None:
+            better = prover.find_defence(before, _FOR_A_LOOK, played) if win is None else win
+            if better is None and index and Threat.FIVE not in before.mover.threats:
+                prover.add_win(positions[index - 1], cells[index - 1])
+            if better is not None:
+                found.append((index, Slip.BLUNDER, better, win is not None, prover.line(positions[index + 1])))
+        elif win is not None and (has_missed_five or (win != played and _has_gone(prover, positions, index, wins))):
+            found.append((index, Slip.MISSED, win, True, prover.line(before)))
+    return [
+        Remark(round, index + 1, slip, _point(better, size), is_winning, [_point(cell, size) for cell in line])
+        for index, slip, better, is_winning, line in reversed(found)
+    ]
+
+
+def _has_gone(prover: Prover, positions: list[Position], index: int, wins: dict[int, int | None]) -> bool:
+    """Whether no win can be found at the mover's next turn, even with a closer look."""
+    return index + 2 in wins and wins[index + 2] is None and prover.find_win(positions[index + 2], _FOR_A_LOOK) is None

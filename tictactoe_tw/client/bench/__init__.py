@@ -1,0 +1,1 @@
+"""``tictactoe bench``: puts a server under load."""

@@ -1,0 +1,116 @@
+"""``tictactoe play``."""
+
+import io
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from contextlib import closing
+from ipaddress import ip_address
+from itertools import count
+
+from tictactoe_tw.client.arguments import ADDRESS_HELP, add_shared_flags, joining, log_in, read_line, tls_context
+from tictactoe_tw.client.connection import DEFAULT_ADDRESS, split_address
+from tictactoe_tw.client.errors import ClientError
+from tictactoe_tw.client.play.keyboard import Keyboard, Pipe
+from tictactoe_tw.client.play.saving import remember_game
+from tictactoe_tw.client.play.screen.app import Screen
+from tictactoe_tw.client.play.terminal import Terminal
+from tictactoe_tw.client.prose import readable
+from tictactoe_tw.client.protocol import RESULTS, Line
+from tictactoe_tw.client.session import Parted, Session, Status
+from tictactoe_tw.console import decoded, narrow
+
+
+def main(argv: list[str]) -> int:
+    parser = ArgumentParser(prog="tictactoe play", description="Play in this terminal. Type HELP once you are in.")
+    parser.add_argument("address", nargs="?", default=DEFAULT_ADDRESS, help=ADDRESS_HELP)
+    watching = "follow a game, room=NAME or tournament=NAME; with no name, list the games"
+    parser.add_argument("--watch", nargs="?", const="", metavar="NAME-OR-ID", help=watching)
+    parser.add_argument("--plain", action="store_true", help="lines in place of a game screen, as for a screen reader")
+    parser.add_argument("--ssh", action="store_true", help="for sshd's ForceCommand; see the manual's operations page")
+    add_shared_flags(parser)
+    return reporting(_play, parser.parse_args(argv))
+
+
+def reporting(work: Callable[[Namespace], None], flags: Namespace) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Names come in any script, whatever this terminal can show.
+    try:
+        work(flags)
+    except Parted as farewell:
+        print(farewell)
+    except ClientError as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0
+
+
+def has_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+
+def has_a_screen() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
+
+
+def _play(flags: Namespace) -> None:
+    # Mistakes in the flags come out before the question, not after it.
+    split_address(flags.address)
+    tls, header = tls_context(flags), _proxy_header() if flags.ssh else ""
+    watched = flags.watch and decoded("--watch", flags.watch)
+    opening = joining(flags) if watched is None else f"WATCH {watched}" if watched else "LIST"
+    if not (flags.ssh or _agrees(f"{'Start' if flags.watch is None else 'Watch'} a game on {flags.address}?")):
+        return
+    screen = Screen(has_colour(), may_save=not flags.ssh) if has_a_screen() and not flags.plain else None
+    keyboard: Keyboard = screen or (Terminal() if sys.stdin.isatty() else Pipe())
+    games: list[str] = []
+
+    def hear(line: Line) -> None:
+        if line.keyword == "GAME":
+            games[:] = line.fields[:1]
+        elif line.keyword in RESULTS and games and sys.stdin.isatty() and not flags.ssh:
+            remember_game(flags.address, games[0])
+        if screen:
+            screen.hear(line)
+        elif (text := readable(line, has_colour())) is not None:
+            keyboard.show(text)
+
+    with closing(Session(flags.address, tls, hear, header)) as session:
+        if screen:
+            screen.prepare(session)
+        elif has_colour():
+            session.require("SET color on")
+        log_in(session, flags)
+        keyboard.show(f"Connected as {session.name}. HELP lists the commands, and QUIT leaves.")
+        if session.status is Status.LOBBY and not flags.ssh:  # Logging in may have brought a game back.
+            session.require(opening)
+        keyboard.run(session)
+
+
+def _proxy_header() -> str:
+    """Tells the server where the player really is. Only sshd sets the variable."""
+    try:
+        client, client_port, server, server_port = os.environ["SSH_CONNECTION"].split()
+        version = ip_address(client).version
+    except (KeyError, ValueError):
+        raise ClientError("--ssh is for sshd to run. It found no SSH_CONNECTION.") from None
+    return f"PROXY TCP{version} {client} {server} {client_port} {server_port}\r\n"
+
+
+def _agrees(question: str) -> bool:
+    for attempt in count():
+        print(f"{question} [Y/n] ", end="", flush=True)
+        answer = None
+        try:
+            answer = read_line()
+        finally:
+            if answer is None or not sys.stdin.isatty():
+                print()
+        if answer is None and attempt and not sys.stdin.isatty():
+            break
+        if answer is None or narrow(answer).lower() in ("n", "no"):
+            return False
+        if narrow(answer).lower() in ("", "y", "yes"):
+            return True
+    raise ClientError("Piped input must begin with y, on a line of its own.")

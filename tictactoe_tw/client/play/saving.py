@@ -1,0 +1,41 @@
+"""What the client keeps in files: a game that is asked for, and which game was the last."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from tictactoe_tw.client.errors import ClientError
+from tictactoe_tw.client.session import Session
+
+
+def save_game(session: Session, id: str, form: str, path: Path | None = None) -> Path:
+    """``form`` is what follows the id in ``RECORD``. It never overwrites."""
+    lines = session.fetch(f"RECORD {id} {form}", "FILE")
+    if not lines:
+        raise ClientError("The connection was lost. Nothing is saved.")
+    path = path or Path("-".join(["game", *re.findall(r"\w+", id)[-1:], *re.findall(r"\d+", form)]) + f".{form[:3]}")
+    try:
+        with path.open("x", encoding="utf-8", newline="\r\n" if form.startswith("psq") else None) as file:
+            file.writelines(f"{line.prose}\n" for line in lines)
+    except OSError as error:
+        raise ClientError(f"Cannot write {path}: {error.strerror}.") from None
+    return path
+
+
+def remember_game(address: str, id: str) -> None:
+    with suppress(OSError, RuntimeError):  # There may be no home to write to.
+        _memo().parent.mkdir(parents=True, exist_ok=True)
+        _memo().write_text(f"{address} {id}\n")
+
+
+def last_game() -> tuple[str, str] | None:
+    """Its server's address, and its id."""
+    with suppress(OSError, RuntimeError, ValueError):
+        address, id = _memo().read_text().split()
+        return address, id
+    return None
+
+
+def _memo() -> Path:
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state") / "tictactoe" / "last-game"

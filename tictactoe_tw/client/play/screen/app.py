@@ -1,0 +1,180 @@
+"""Puts the picture on the terminal, and turns keys and clicks into changes of the state."""
+
+import os
+import re
+import sys
+from collections.abc import Callable
+from functools import partial
+
+from prompt_toolkit import Application
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.key_binding import KeyPressEvent
+from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
+from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.styles import Style
+
+from tictactoe_tw.client.errors import ClientError
+from tictactoe_tw.client.play.input_line import InputLine
+from tictactoe_tw.client.play.saving import save_game
+from tictactoe_tw.client.play.screen.picture import picture
+from tictactoe_tw.client.play.screen.state import State
+from tictactoe_tw.client.protocol import Line
+from tictactoe_tw.client.session import Session, Status
+
+_STYLE = Style.from_dict(
+    {
+        "bar": "reverse bold",
+        "title": "bold",
+        "faint": "#8a8a8a",
+        "selected": "reverse bold",
+        "turn": "bold",
+        "wood": "bg:#d7af5f #875f00",
+        "stone-x": "#000000",
+        "stone-o": "#ffffff bold",
+        "bracket": "#af0000 bold",
+        "cursor": "bg:#ffd787",
+        "better": "bg:#87d787",
+        "lit": "bg:#585858",
+        "low": "ansired bold",
+        "mark-x": "ansibrightred bold",
+        "mark-o": "ansibrightcyan bold",
+        "said-chat": "ansimagenta",
+        "said-err": "ansiyellow",
+        "said-win": "ansigreen bold",
+        "said-lose": "ansired bold",
+    }
+)
+_ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
+_WARNING_SECONDS = 10
+_PAGE = 8
+
+
+class Screen(InputLine):
+    kept_settings = re.compile(r"set\s+(keywords|board)\b", re.IGNORECASE)
+
+    def __init__(self, has_colour: bool, may_save: bool, is_replay_only: bool = False) -> None:
+        super().__init__()
+        self.state = State(self.commands.append, self._begin_typing, self._save_later if may_save else None)
+        self._is_replay_only = is_replay_only
+        self._unsaved: list[tuple[str, str]] = []
+        self._rung_for: tuple[str, float] = ("", 0)
+        # East Asian terminals may give the round stones and the lines two columns.
+        is_ambiguous = re.match("ja|ko|zh", os.environ.get("LC_ALL") or os.environ.get("LANG", ""))
+        self._is_fancy = has_colour and sys.stdout.encoding.lower() == "utf-8" and not is_ambiguous
+        self._bind_keys()
+        self.app = Application(
+            Layout(HSplit([Window(FormattedTextControl(self._draw)), Window(self.control, height=1)])),
+            style=_STYLE,
+            key_bindings=self.keys,
+            full_screen=True,
+            mouse_support=True,
+            color_depth=None if has_colour else ColorDepth.MONOCHROME,
+            refresh_interval=0.25,
+        )
+        self.app.ttimeoutlen = self.app.timeoutlen = 0.1
+
+    def prepare(self, session: Session) -> None:
+        self.session, self.state.name = session, session.name
+        session.require("SET board line")
+        session.require("SET stay on")
+        self.state.engines = {row.field(0): row.fields[1:] for row in session.fetch("HELP BOT", "ENGINE")}
+
+    def hear(self, line: Line) -> None:
+        session = getattr(self, "session", None)
+        status, name = (session.status, session.name) if session else (Status.LOBBY, "")
+        self.on_screens_thread(partial(self.state.hear, line, status, name))
+        self.app.invalidate()
+
+    def show(self, text: str) -> None:
+        self.on_screens_thread(partial(self.state.say, text))
+
+    def echo(self, text: str) -> None:
+        if not self.state.game:
+            self.state.say(text)
+
+    def next_command(self, status: Status) -> str | None:
+        """On the session's thread."""
+        while self._unsaved:
+            try:
+                self.show(f"Saved as {save_game(self.session, *self._unsaved.pop(0))}")
+            except ClientError as error:
+                self.show(str(error))
+        self.state.name = self.session.name
+        return super().next_command(status)
+
+    def _save_later(self, id: str, form: str) -> None:
+        self._unsaved.append((id, form))
+
+    def _begin_typing(self, text: str) -> None:
+        self.buffer.document = Document(text)
+
+    def _draw(self) -> StyleAndTextTuples:
+        self._ring_if_due()
+        if self._is_replay_only and not (self.state.replay or self.state.game or self.commands):
+            self.commands.append("QUIT")
+        size, fragments = self.app.output.get_size(), StyleAndTextTuples()
+        for row in picture(self.state, size.columns, size.rows - 1, self._is_fancy):
+            fragments += [(piece.style, piece.text, partial(self._mouse, piece.on_click)) for piece in row]
+            fragments.append(("", "\n"))
+        return fragments[:-1]
+
+    def _ring_if_due(self) -> None:
+        game = self.state.game
+        if not (game and game.own and self.state.is_playing):
+            return
+        is_short = game.is_own_turn and (game.seconds_left(game.own) or 0) < min(_WARNING_SECONDS, game.seconds / 3)
+        if self._rung_for[0] != game.id or (is_short and self._rung_for[1] != game.timed_at):
+            self._rung_for = game.id, game.timed_at if is_short else 0
+            self.app.output.bell()
+
+    def _mouse(self, on_click: Callable[[], None] | None, event: MouseEvent) -> None:
+        if event.event_type is MouseEventType.MOUSE_UP and event.button is not MouseButton.RIGHT and on_click:
+            on_click()
+        elif event.event_type in (MouseEventType.SCROLL_UP, MouseEventType.SCROLL_DOWN):
+            self._scroll(2 if event.event_type is MouseEventType.SCROLL_UP else -2)
+
+    def _scroll(self, rows: int) -> None:
+        self.state.scrolled_back = max(self.state.scrolled_back + rows, 0)
+
+    def _bind_keys(self) -> None:
+        """While something is being typed, the keys are for that."""
+        state, is_idle = self.state, Condition(lambda: not (self.buffer.text or self.needing_password))
+
+        def bind(key: str, action: Callable[[], None], when: Condition = is_idle) -> None:
+            def handle(_: KeyPressEvent) -> None:
+                action()
+
+            self.keys.add(key, filter=when, eager=True)(handle)
+
+        for key, step in _ARROWS.items():
+            bind(key, partial(self._arrow, *step))
+        for index in range(9):
+            bind(str(index + 1), partial(state.choose, index), Condition(lambda: is_idle() and not state.is_playing))
+        bind("enter", lambda: state.play(state.cursor) if state.is_on_board else state.choose(state.selected))
+        bind("tab", self._tab)
+        bind("escape", lambda: self.buffer.reset() if self.buffer.text else state.back(), Condition(lambda: True))
+        for key, rows in ("pageup", _PAGE), ("pagedown", -_PAGE):
+            bind(key, partial(self._scroll, rows), Condition(lambda: True))
+        for key, moves in ("home", -100_000), ("end", 100_000):
+            bind(key, partial(self._arrow, 0, moves), Condition(lambda: is_idle() and state.replay is not None))
+
+    def _arrow(self, down: int, right: int) -> None:
+        state = self.state
+        if state.replay and down:
+            state.replay.go_to_note(down)
+        elif state.replay:
+            state.replay.step(right)
+        elif state.game and state.is_on_board:
+            size, (row, column) = state.game.board.size, state.cursor
+            state.cursor = max(1, min(size, row + down)), max(1, min(size, column + right))
+        else:
+            state.selected = (state.selected + down + right) % len(state.menu.choices)
+
+    def _tab(self) -> None:
+        if self.state.is_playing:
+            self.state.is_on_menu, self.state.selected = not self.state.is_on_menu, 0
+        else:
+            self.state.selected = (self.state.selected + 1) % len(self.state.menu.choices)

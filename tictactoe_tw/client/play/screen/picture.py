@@ -1,0 +1,164 @@
+"""Lays the state out in so many columns and rows. Widths are the terminal's, in which some letters take two."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice, zip_longest
+from math import ceil
+
+from prompt_toolkit.utils import get_cwidth
+
+from tictactoe_tw.client.play.screen import board as boards
+from tictactoe_tw.client.play.screen.board import Look, Piece, Row
+from tictactoe_tw.client.play.screen.game import Game
+from tictactoe_tw.client.play.screen.replay import Replay
+from tictactoe_tw.client.play.screen.state import State
+
+_NARROWEST_PANEL = 24
+_LONGEST_MENU = 10
+_LOW_SECONDS = 5
+
+
+def picture(state: State, width: int, height: int, is_fancy: bool) -> list[Row]:
+    if state.replay and state.replay.rounds:
+        about, keys = f"{state.replay.rules}, replay", "Left, right: step.  Up, down: notes.  A number: choose."
+        body = _replay(state, state.replay, width, height - 2, is_fancy)
+    elif state.game:
+        about, keys = state.game.terms, "Arrows and Enter, a number, or the mouse.  Or type a command, like HELP."
+        if state.is_playing:
+            keys = "Arrows and Enter, the mouse, or type 2 3 or c2.  Tab: menu.  SAY hi: chat."
+        body = _game(state, state.game, width, height - 2, is_fancy)
+    else:
+        about, keys = "", "Press a number, or use the arrows and Enter.  Or type a command, like HELP."
+        body = _lobby(state, width, height - 2)
+    name = _cut(state.name, width // 3)
+    title = _fitted([Piece(f" tictactoe  {about}", "class:bar")], width - get_cwidth(name) - 1, "class:bar")
+    rows = [[*title, Piece(f"{name} ", "class:bar")], *_padded(body, height - 2), [Piece(keys, "class:faint")]]
+    return [_fitted(row, width) for row in rows]
+
+
+def _lobby(state: State, width: int, height: int) -> list[Row]:
+    menu, most = state.menu, max(min(_LONGEST_MENU, height - 6), 1)
+    first = max(state.selected - most + 1, 0)
+    items = [[Piece(" "), _item(state, index, width - 2)] for index in range(len(menu.choices))][first : first + most]
+    top = [[Piece(f" {menu.title}", "class:title")], *items, [Piece("-" * width, "class:faint")]]
+    return [*top, *_log(state, width, height - len(top))]
+
+
+def _game(state: State, game: Game, width: int, height: int, is_fancy: bool) -> list[Row]:
+    cursor = state.cursor if state.is_on_board else None
+    look = Look(is_fancy, cursor, None, lambda point: partial(state.play, point) if state.is_on_board else None)
+    board = boards.draw(game.board, look, width - _NARROWEST_PANEL, height - 2)
+    room = width - _width_of(board) - 2
+    panel = [row for mark in "xo" for row in _player(state, game, mark, room, is_fancy)]
+    panel += [[Piece("-" * room, "class:faint")]]
+    panel += _log(state, room, height - 2 - len(panel))
+    headline = Piece(f" {game.headline}", "class:turn" if game.is_own_turn or game.ended_at else "")
+    return [*_beside(board, panel, height - 2), [headline], _bar(state)]
+
+
+def _player(state: State, game: Game, mark: str, width: int, is_fancy: bool) -> list[Row]:
+    name, seconds = game.names[mark], game.seconds_left(mark)
+    clock = "" if seconds is None else " {}:{:02}".format(*divmod(ceil(seconds), 60))
+    is_low = seconds is not None and seconds <= _LOW_SECONDS
+    label = [Piece(">" if mark == game.mover else " ", "class:turn"), *_named(mark, name, game.board.size, is_fancy)]
+    facts = [
+        "you" if mark == game.own else "",
+        f"rounds {game.scores.get(name, 0)}" if game.rounds > 1 else "",
+        f"won {state.series.wins[name]}" if game.own else "",
+    ]
+    return [
+        [*_fitted(label, width - len(clock)), Piece(clock, "class:low" if is_low else "class:title")],
+        [Piece("     " + ", ".join(filter(None, ["no side yet" if game.opening else mark, *facts])), "class:faint")],
+    ]
+
+
+def _named(mark: str, name: str, size: int, is_fancy: bool) -> Row:
+    style = f"class:mark-{mark}" if size == 3 else f"class:wood class:stone-{mark}"
+    return [Piece(f" {boards.stone(mark, is_fancy and size > 3)} ", style), Piece(f" {name}", "class:title")]
+
+
+def _replay(state: State, replay: Replay, width: int, height: int, is_fancy: bool) -> list[Row]:
+    (index, move), note, step = replay.place, replay.note, replay.step_of_win
+    look = Look(is_fancy, None, note.better if note and step is None else None, lambda _: None)
+    board, round = boards.draw(replay.board, look, width - _NARROWEST_PANEL, height - 2), replay.rounds[index]
+    room = width - _width_of(board) - 2
+    panel = [_named(mark, name, replay.board.size, is_fancy) for mark, name in round.names.items()]
+    texts = [
+        replay.result,
+        "",
+        note.text if note else replay.remark or f"Notes in the review: {len(replay.notes)}.",
+        "",
+    ]
+    panel += [[Piece(line)] for text in texts for line in _wrapped(text, room)]
+    panel = panel[: height - 4] + _log(state, room, 2)
+    where = f"Round {index + 1}, move" if len(replay.rounds) > 1 else "Move"
+    headline = f" {where} {move} of {len(round.boards) - 1}." + "  <> is the better point." * bool(note)
+    if note and step is not None:
+        headline = f" The forced win: stone {step} of {len(note.line)}."
+    return [*_beside(board, panel, height - 2), [Piece(headline, "class:turn")], _bar(state)]
+
+
+def _bar(state: State) -> Row:
+    return [piece for index in range(len(state.menu.choices)) for piece in (Piece(" "), _item(state, index))]
+
+
+def _item(state: State, index: int, width: int = 0) -> Piece:
+    is_selected = index == state.selected and not state.is_on_board
+    number = "" if state.is_playing else f"{index + 1} " if index < 9 else "  "
+    text = f"{'>' if is_selected else ' '}{number}{state.menu.choices[index].label} "
+    return Piece(_cut(text, width) if width else text, "class:selected" * is_selected, partial(state.choose, index))
+
+
+def _log(state: State, width: int, height: int) -> list[Row]:
+    newest_first = (
+        [Piece(part, f"class:said-{keyword.lower()}")]
+        for keyword, text in reversed(state.log)
+        for part in reversed(list(_wrapped(text, width)))
+    )
+    rows = list(islice(newest_first, state.scrolled_back + max(height, 0) + 1))
+    state.scrolled_back = min(state.scrolled_back, max(len(rows) - height, 0))
+    shown = rows[state.scrolled_back : state.scrolled_back + max(height, 0)][::-1]
+    if len(rows) > state.scrolled_back + height and height > 4:
+        shown[0] = [Piece("(more with Page Up)", "class:faint")]
+    return shown
+
+
+def _wrapped(text: str, width: int) -> Iterator[str]:
+    text = text if get_cwidth(text) <= width else " ".join(text.split())
+    while get_cwidth(text) > width > 1:
+        fitting = _cut(text, width)
+        line = fitting if text[len(fitting)] == " " else fitting.rpartition(" ")[0] or fitting
+        yield line
+        text = text[len(line) :].lstrip()
+    yield text
+
+
+def _cut(text: str, width: int) -> str:
+    text = text[: max(width, 0) * 2]
+    while get_cwidth(text) > max(width, 0):
+        text = text[:-1]
+    return text
+
+
+def _fitted(row: Row, width: int, padding: str = "") -> Row:
+    fitted = []
+    for piece in row:
+        fitted.append(piece._replace(text=_cut(piece.text, width)))
+        width -= get_cwidth(fitted[-1].text)
+    return [*fitted, Piece(" " * width, padding)]
+
+
+def _width_of(rows: list[Row]) -> int:
+    return max(sum(get_cwidth(piece.text) for piece in row) for row in rows)
+
+
+def _padded(rows: list[Row], height: int) -> list[Row]:
+    return [*rows, *[[]] * height][: max(height, 0)]
+
+
+def _beside(board: list[Row], panel: list[Row], height: int) -> list[Row]:
+    width = _width_of(board) + 2
+    board = [[]] * min((height - len(board)) // 2, 2) + board
+    return _padded(
+        [[*_fitted(left, width), *right] for left, right in zip_longest(board, panel, fillvalue=Row())], height
+    )

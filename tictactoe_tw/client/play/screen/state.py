@@ -1,0 +1,166 @@
+"""All that is on the screen, and what each line of the server's and each choice does to it."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from time import monotonic
+
+from tictactoe_tw.client.play.screen import menus
+from tictactoe_tw.client.play.screen.game import Game, Series
+from tictactoe_tw.client.play.screen.menus import Begin, Choice, Menu, Send
+from tictactoe_tw.client.play.screen.replay import Replay
+from tictactoe_tw.client.prose import readable
+from tictactoe_tw.client.protocol import Line
+from tictactoe_tw.client.session import Status
+from tictactoe_tw.rules.board import Point
+
+_ON_THE_BOARD = ("GAME", "START", "PLAYERS", "BOARD", "MOVED", "TURN", "HOLD", "CLOCK", "OPENING", "LOBBY", "AGAIN")
+_STALE_KEY_SECONDS = 0.7
+"""A key that comes this soon after a result was meant for the game."""
+
+
+class State:
+    def __init__(
+        self, send: Callable[[str], None], begin: Callable[[str], None], save: Callable[[str, str], None] | None
+    ) -> None:
+        """``begin`` puts text on the input line. ``save``, if files are allowed, gets an id and a format."""
+        self.name = ""
+        self.status = Status.LOBBY
+        self.log: deque[tuple[str, str]] = deque(maxlen=500)
+        """Each with its line's keyword."""
+        self.scrolled_back = 0
+        self.game: Game | None = None
+        self.series = Series()
+        self.replay: Replay | None = None
+        self.cursor: Point = (1, 1)
+        self.selected = 0
+        self.is_on_menu = False
+        """In a game, whether the keys are for the menu and not for the board."""
+        self._send, self._begin, self._save = send, begin, save
+        self._opened: list[Menu] = []
+        self._listed: list[Choice] = []
+        self.engines: dict[str, tuple[str, ...]] = {}
+
+    @property
+    def is_playing(self) -> bool:
+        return self.game is not None and self.game.own is not None and self.game.ended_at is None
+
+    @property
+    def is_on_board(self) -> bool:
+        return self.game is not None and self.is_playing and not (self.is_on_menu or self.game.is_choice_due)
+
+    @property
+    def menu(self) -> Menu:
+        if self.replay:
+            return Menu("", self._replay_choices(self.replay))
+        if self.game:
+            return Menu("", self._game_choices(self.game))
+        if self._opened:
+            return self._opened[-1]._replace(choices=[*self._opened[-1].choices, Choice("Back", self.back)])
+        lobby = menus.lobby(self.engines, self.name.startswith("guest-"))
+        match self.status:
+            case Status.WAITING:
+                instead = Choice("Play the computer instead", Send("BOT"))
+                return Menu("Waiting for an opponent", [instead, Choice("Back to the lobby", Send("LEAVE"))])
+            case Status.ENTERED:
+                return Menu("Waiting for your next game", [*lobby.choices[3:5], Choice("Step out", Send("LEAVE"))])
+            case Status.WATCHING:
+                return Menu("Waiting for a game to watch", [Choice("Back to the lobby", Send("LEAVE"))])
+            case _:
+                return lobby
+
+    def hear(self, line: Line, status: Status, name: str) -> None:
+        if status is not self.status and not (self.game or self.replay):
+            self._opened, self.selected = [], 0
+        self.status, self.name = status, name
+        if line.keyword == "GAME" and not (self.game and self.game.id == line.field(0)):
+            self.game, self.replay, self.is_on_menu = Game.announced_by(line), None, False
+            self.cursor = (self.game.board.size // 2 + 1,) * 2
+        elif line.keyword == "RECORD" and not self.is_playing:
+            self.replay, self.selected = Replay.announced_by(line), 0
+            self._send(f"REVIEW {self.replay.id}")
+            return
+        elif self.replay and self.replay.hear(line):
+            return
+        if self.game:
+            self._hear_in_game(line, self.game)
+        if not self._takes_as_choice(line) and line.keyword not in _ON_THE_BOARD and (text := readable(line, False)):
+            self.say(text, line.keyword)
+
+    def say(self, text: str, keyword: str = "") -> None:
+        self.log.extend((keyword, part) for part in text.splitlines())
+        self.scrolled_back = 0
+
+    def choose(self, index: int) -> None:
+        choices, ended_at = self.menu.choices, self.game and self.game.ended_at
+        if index >= len(choices) or (ended_at and monotonic() < ended_at + _STALE_KEY_SECONDS):
+            return
+        action, self.is_on_menu = choices[index].action, False
+        self.selected = index if self.replay else 0
+        match action:
+            case Send(command):
+                self._send(command)
+            case Begin(text):
+                self._begin(text)
+            case Menu():
+                self._opened.append(action)
+            case _:
+                action()
+
+    def play(self, point: Point) -> None:
+        self.cursor = point
+        if self.game and self.game.is_own_turn and self.game.board[point] == ".":
+            self._send("MOVE {} {}".format(*point))
+
+    def back(self) -> None:
+        self.selected, self.is_on_menu = 0, False
+        if self.replay:
+            self.replay = None
+        elif self.game and not self.is_playing:
+            if self.status in (Status.WATCHING, Status.ASKED_AGAIN, Status.WAITING):
+                self._send("LEAVE")
+            self.game, self._opened = None, []
+        elif self._opened:
+            self._opened.pop()
+
+    def _hear_in_game(self, line: Line, game: Game) -> None:
+        was_choosing, was_on = game.is_choice_due, game.ended_at is None
+        self.series.hear(line, game)
+        game.hear(line, self.name)
+        if (game.is_choice_due, game.ended_at is None) != (was_choosing, was_on):
+            self.selected = 0
+        if line.keyword in ("WAIT", "BUSY") or (line.keyword in ("LOBBY", "ENTERED") and game.ended_at is None):
+            self.game, self._opened = None, []
+
+    def _takes_as_choice(self, line: Line) -> bool:
+        if self.game or self.replay:
+            return False
+        if choice := menus.choice_in(line):
+            self._listed.append(choice)
+        elif line.keyword == "END" and self._listed:
+            self._opened.append(Menu("Choose one", self._listed))
+            self._listed, self.selected = [], 0
+        return choice is not None
+
+    def _game_choices(self, game: Game) -> list[Choice]:
+        if game.is_choice_due:
+            sides = {"Take x": "x", "Take o": "o", **({"Add two stones": "more"} if game.opening == "choose" else {})}
+            return [Choice(label, Send(f"CHOOSE {side}")) for label, side in sides.items()]
+        if self.is_playing:
+            draw = Choice("Accept the draw" if game.is_offered_draw else "Offer a draw", Send("DRAW"))
+            return [Choice("Chat", Begin("SAY ")), draw, Choice("Resign", Begin("RESIGN"))]
+        rematch = [Choice("Rematch", Send("AGAIN y"))] if self.status is Status.ASKED_AGAIN else []
+        review = [Choice("Review", Send(f"RECORD {game.id}"))] if game.ended_at else []
+        table = [Choice("Standings", partial(self._show_standings, game.tournament))] if game.tournament else []
+        return [*rematch, *review, *table, Choice("Lobby", self.back)]
+
+    def _show_standings(self, tournament: str | None) -> None:
+        self.back()
+        self._send(f"STANDINGS {tournament}")
+
+    def _replay_choices(self, replay: Replay) -> list[Choice]:
+        win = Choice("Show the win" if replay.step_of_win is None else "Show the game", replay.toggle_win)
+        notes = [Choice("Next note", partial(replay.go_to_note, 1)), win] if replay.notes else []
+        forms = {"Save SGF": "sgf", "Save PSQ": f"psq round={replay.place[0] + 1}"}
+        saving = [Choice(label, partial(self._save, replay.id, form)) for label, form in forms.items() if self._save]
+        return [*notes, *saving, Choice("Close", self.back)]

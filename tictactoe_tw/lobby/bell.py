@@ -1,0 +1,43 @@
+"""``SET bell on``."""
+
+from tictactoe_tw.core import events
+from tictactoe_tw.core.timing import Countdown, Time
+from tictactoe_tw.table.occupant import Peer
+
+_WARNING_SECONDS = 10
+
+
+class Ringer:
+    """Stands in front of a player's peer, so that nobody else pays for its timer."""
+
+    def __init__(self, time: Time, peer: Peer) -> None:
+        self.is_on = True
+        self._peer = peer
+        self._countdown = Countdown(time, self._time_is_short)
+        self._game = self._rung_for = ""
+        self._warning = 0.0
+
+    def send(self, event: events.Event) -> None:
+        match event:
+            case events.GameBegan(id, terms):
+                self._game, self._warning = id, min(_WARNING_SECONDS, terms.seconds / 3)
+            case events.RoundBegan() if self._rung_for != self._game:
+                self._rung_for = self._game
+                self._ring(is_time_short=False)
+            case events.Turn(seconds):
+                self._countdown.start(max(seconds - self._warning, 0))
+            case events.Moved() | events.Hold() | events.Away() | events.Paused() | events.GameEnded():
+                self._countdown.stop()
+        self._peer.send(event)
+
+    def close(self) -> None:
+        self._countdown.close()
+        self._peer.close()
+
+    def _time_is_short(self) -> None:
+        self._countdown.stop()
+        self._ring(is_time_short=True)
+
+    def _ring(self, is_time_short: bool) -> None:
+        if self.is_on:
+            self._peer.send(events.Ring(is_time_short))

@@ -1,0 +1,54 @@
+"""The commands that concern only the connection that gives them."""
+
+from typing import assert_never
+
+from tictactoe_tw.core import commands, events
+from tictactoe_tw.core.names import guest_name_for
+from tictactoe_tw.game.refusal import Refused, muted
+from tictactoe_tw.lobby.bell import Ringer
+from tictactoe_tw.lobby.hall import Hall
+from tictactoe_tw.lobby.player import Player
+from tictactoe_tw.lobby.presence import Presence
+from tictactoe_tw.lobby.pulse import LocalPulse
+from tictactoe_tw.table.occupant import Activity
+
+
+class OwnCommands:
+    def __init__(self, hall: Hall, presence: Presence) -> None:
+        self._hall = hall
+        self._presence = presence
+
+    async def answer(self, player: Player, command: commands.OwnCommand) -> events.Event:
+        match command:
+            case commands.AskForHelp(verb):
+                return events.Help(verb, self._hall.bots.engines)
+            case commands.Unknown(similar):
+                is_playing = player.activity is Activity.PLAYING
+                advice = "To move, type row and column, like 2 3." if is_playing else "HELP lists them all."
+                raise Refused("unknown", f"{f'Did you mean {similar}?' if similar else 'Unknown command.'} {advice}")
+            case commands.Nick(nick):
+                await self._nick(player, guest_name_for(nick))
+                return events.Done("nick")
+            case commands.Stay(on):
+                player.stays = on
+            case commands.Bell(on):
+                if not isinstance(player.peer, Ringer):
+                    player.peer = Ringer(self._hall.awake_time, player.peer)
+                player.peer.is_on = on
+            case commands.Reconnects(on):
+                player.require(Activity.IDLE)
+                if player.pulse:
+                    player.pulse.close()
+                player.pulse = LocalPulse(self._hall.awake_time, player) if on else None
+            case _:
+                assert_never(command)
+        return events.Done("set")
+
+    async def _nick(self, player: Player, name: str) -> None:
+        player.require(Activity.IDLE)
+        if player.profile.account:
+            raise Refused("state", "You are logged in, and play under your account's name.")
+        if self._hall.is_muted(player.profile.name):
+            raise muted()
+        if not await self._presence.rename_guest(player, name):
+            raise Refused("taken", "Somebody here has that name. Choose another.")
