@@ -39,7 +39,7 @@ def test_club_rules_from_one_tap_to_an_agreed_draw_and_its_replay(visit):
     tom.press("Draw")
     ann.press("Accept")
     expect(tom.status).to_contain_text("A draw The game ended by agreement.")
-    tom.follow("Replay")
+    tom.follow("Review")
     expect(tom.page.locator("#replay-date")).to_contain_text("10 min + 10 s · Swap2")
     for _ in range(3):
         tom.press("Previous move")

@@ -125,7 +125,7 @@ def test_axe_finds_no_fault_in_any_view(server, visit, scheme):
     telnet.ask(tab.page.locator("#room-command").inner_text(), "HOLD")
     tab.play(telnet, X_MAKES_FIVE)
     check("Omok")
-    tab.follow("Replay")
+    tab.follow("Review")
     expect(tab.page.get_by_text("ann won with")).to_be_visible()
     check("Omok")
     for path, heading in ("live", "Live games"), ("leaders?rules=omok", "Leaderboard"), ("player/ann", "ann"):

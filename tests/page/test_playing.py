@@ -203,7 +203,7 @@ def test_a_listed_player_can_be_met_and_a_forbidden_move_is_explained(server, vi
     tab.press(f"Play {telnet.name}")
     telnet.until("TURN")
     telnet.ask("RESIGN", "AGAIN")  # The rematch makes the browser Black.
-    tab.follow("Replay")
+    tab.follow("Review")
     expect(tab.page.get_by_text("Move 0 of 0")).to_be_visible()
     tab.page.evaluate("history.back()")
     telnet.send("AGAIN y")

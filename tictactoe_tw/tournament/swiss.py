@@ -52,7 +52,7 @@ def begin_stage(tournament: Tournament, stage: int, drawn_from: list[Card], pair
 
 def require_library() -> None:
     if find_spec("py4swiss") is None:
-        raise Refused("unavailable", "No Swiss here until the operator installs py4swiss. Leave out swiss=.")
+        raise Refused("unavailable", "No Swiss here until the operator installs py4swiss.")
 
 
 class Pairer(Protocol):

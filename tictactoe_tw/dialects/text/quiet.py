@@ -16,8 +16,10 @@ def folded(text: str) -> str:
         head, dash, prose = line.partition(" - ")
         if len(line) <= WIDTH or not dash or head.partition(" ")[0] in _READ_BY_PROGRAMS:
             lines.append(line)
+        elif len(head + dash + prose.partition(" ")[0]) < WIDTH:
+            lines += _wrapped(prose, first=head + dash)
         else:
-            lines += _wrapped(prose, first=f"{head} - ")
+            lines += [head, *_wrapped(prose, first="  ")]
     return "\r\n".join(lines)
 
 

@@ -17,7 +17,14 @@ const STEPS = {
   PageDown: [Infinity, 0],
 };
 
-const NOTES = { last: "last move", winning: "winning line", aimed: "aimed", pending: "pending", refused: "not allowed" };
+const NOTES = {
+  last: "last move",
+  winning: "winning line",
+  aimed: "aimed",
+  pending: "pending",
+  refused: "not allowed",
+  better: "better move",
+};
 
 const isSame = (a, b) => Boolean(a && b) && a[0] === b[0] && a[1] === b[1];
 
@@ -47,7 +54,7 @@ export class Board {
     this.#onAim = onAim;
   }
 
-  /** `playAs` is the mark that the user may place now, if any. `points` may name a `pending` and a `refused` one. */
+  /** `playAs` is the mark that the user may place now, if any. `points` may name a `pending`, `refused` or `better` one. */
   show(position, playAs = null, points = {}) {
     const size = position.cells.length;
     if (size !== this.#cells.length) this.#build(size);
@@ -113,6 +120,7 @@ export class Board {
       aimed: isSame(point, this.aim),
       pending: isPending,
       refused: isSame(point, this.#points.refused),
+      better: isSame(point, this.#points.better),
       sighted: point[0] === this.aim?.[0] || point[1] === this.aim?.[1],
     };
     const content = mark === "." ? "empty" : markName(mark, cells.length);

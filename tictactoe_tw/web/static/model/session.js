@@ -10,7 +10,7 @@ import { changed, notify, onChange, state } from "./state.js";
 const HEARTBEAT_MS = 2000;
 const RETRY_MS = 1000;
 
-export const connection = new Connection("SET board line", "SET stay on", "SET reconnects on");
+export const connection = new Connection("SET board line", "SET stay on", "SET reconnects on", "HELP BOT");
 
 /** What is known of the present socket. `place` is "lobby", "waiting", "entered", "playing" or "rematch". */
 export let socket = { place: "lobby" };
@@ -77,7 +77,11 @@ export const isLoginDue = () => Boolean(state.identity) && state.identity.key !=
 addStep(() => socket.place === "lobby" && isLoginDue() && logInByKey(state.identity));
 
 connection.on({
-  WELCOME: ([, guestName]) => (socket = { place: "lobby", guestName }),
+  WELCOME([, guestName]) {
+    socket = { place: "lobby", guestName };
+    state.engines = {};
+  },
+  ENGINE: ([name, ...rules]) => changed({ engines: { ...state.engines, [name]: rules } }),
   LOBBY: () => (socket.place = "lobby"),
   WAIT: () => (socket.place = "waiting"),
   BUSY: () => (socket.place = "waiting"),

@@ -18,6 +18,8 @@ export const state = {
   elsewhere: null,
   /** The name of the tournament that the user wants to be present in. */
   tournament: null,
+  /** The further levels of the computer, each with the rules that it plays. */
+  engines: {},
   game: null,
   chat: [],
   /** Set when the user has changed that in this tab. */

@@ -7,7 +7,7 @@ import { thisBrowser } from "../lib/storage.js";
 import { positionAfter, RULE_SETS, usesStones } from "../model/rules.js";
 import { notify, onChange } from "../model/state.js";
 import { defaultRules, secondsOf } from "../model/terms.js";
-import { botButtons, newRoomName, start } from "./starting.js";
+import { newRoomName, showBotButtons, start } from "./starting.js";
 import { CHOICES, fitFields, termsIn } from "./terms.js";
 import { describeRating } from "./wording.js";
 
@@ -41,6 +41,7 @@ function showChoice() {
   if (!byId("home").hidden) preview.show(positionAfter(size, moves));
   setText(byId("goal"), describeChoice(termsIn(form)));
   fitFields(form);
+  showBotButtons(byId("home-bots"), chosenRules(), (level) => startIfValid({ level }));
 }
 
 for (const [value, { title, size }] of Object.entries(CHOICES)) {
@@ -60,7 +61,6 @@ form.oninput = () => {
 form.addEventListener("invalid", () => (byId("more-terms").open = true), true);
 onSubmit(form, () => startIfValid());
 byId("invite").onclick = () => startIfValid({ room: newRoomName() });
-byId("home-bots").append(botButtons((level) => startIfValid({ level })));
 onSubmit(byId("room-form"), ({ target, submitter }) => {
   const room = target.elements.room.value.trim();
   if (!/^\S+$/.test(room)) notify("A room's name is one word, with no spaces.");

@@ -1,21 +1,26 @@
-// Stepping through a finished game.
+// Stepping through a finished game, and through the forced wins that its review has found.
 
 import { Board, describePoint } from "../board/board.js";
 import { Players } from "../board/players.js";
 import { byId, element, setText } from "../lib/dom.js";
 import { redirect } from "../lib/router.js";
 import { fetchRecord, isDrawn } from "../model/game.js";
+import { fetchReview, withForcedWin } from "../model/review.js";
 import { markName, positionAfter, titleOf } from "../model/rules.js";
 import { notify } from "../model/state.js";
 import { addLookup } from "./lookup.js";
 import { complain } from "./notices.js";
-import { describeDate, describeScore, describeTime, how } from "./wording.js";
+import { describeDate, describeScore, describeTime, explain, how } from "./wording.js";
 
 const board = new Board(byId("replay-board"));
 const players = new Players(byId("replay-players"));
 const slider = byId("replay-slider");
 const roundChoice = byId("replay-round");
 let game = null;
+/** Null until it is asked for; then {notes} or {remark}. */
+let review = null;
+/** The note whose forced win is on the board in place of the game. */
+let winOnShow = null;
 
 export const isReplayLoaded = () => game !== null;
 
@@ -26,24 +31,86 @@ function describeRound({ names, winner, moves }, index) {
 
 const otherThan = (name) => game.players.find((player) => player !== name);
 
-function showMove() {
-  const round = game.rounds[roundChoice.selectedIndex];
-  const { names, scores, moves, line } = round;
-  const count = slider.valueAsNumber;
-  const hasRounds = game.rounds.length > 1;
-  board.show(positionAfter(game.size, moves.slice(0, count), count === moves.length ? line : []));
-  players.show({ size: game.size, names, scores: hasRounds && scores });
+const place = () => [roundChoice.selectedIndex + 1, slider.valueAsNumber];
+
+const noteHere = () => review?.notes?.find(({ round, move }) => String([round, move]) === String(place()));
+
+function describeMove(round, count) {
+  const { moves } = round;
   const move = count ? `: ${markName("ox"[count % 2], game.size)}, ${describePoint(moves[count - 1])}` : "";
-  const ofRound = hasRounds ? `${describeRound(round, roundChoice.selectedIndex)}. ` : "";
+  const ofRound = game.rounds.length > 1 ? `${describeRound(round, roundChoice.selectedIndex)}. ` : "";
   const placer = count > 3 ? otherThan(round.opener) : round.opener;
   const opening = count && count <= round.opening_stones ? `, placed by ${placer}` : "";
-  setText(byId("replay-step"), `${ofRound}Move ${count} of ${moves.length}${move}${opening}`);
+  return `${ofRound}Move ${count} of ${moves.length}${move}${opening}`;
 }
 
-function showRound() {
-  slider.max = game.rounds[roundChoice.selectedIndex].moves.length;
-  slider.value = slider.max;
+function describeReview(note) {
+  if (!review?.notes) return review?.remark ?? "A review finds the moves that allowed a forced win, or let one go.";
+  if (note) return note.text;
+  if (review.notes.length) return `The review has ${review.notes.length === 1 ? "one note" : `${review.notes.length} notes`}.`;
+  return game.size === 3 ? "Nobody made a mistake." : "No move was found to allow or to miss a forced win.";
+}
+
+function showMove() {
+  const round = game.rounds[roundChoice.selectedIndex];
+  const count = slider.valueAsNumber;
+  const note = winOnShow ?? noteHere();
+  players.show({ size: game.size, names: round.names, scores: game.rounds.length > 1 && round.scores });
+  if (winOnShow) {
+    const { moves, played } = withForcedWin(round.moves, note);
+    board.show(positionAfter(game.size, moves.slice(0, count)));
+    setText(byId("replay-step"), `The forced win: stone ${count - played} of ${note.line.length}`);
+  } else {
+    const position = positionAfter(game.size, round.moves.slice(0, count), count === round.moves.length ? round.line : []);
+    board.show(position, null, { better: note && [note.row, note.column] });
+    setText(byId("replay-step"), describeMove(round, count));
+  }
+  setText(byId("replay-note"), describeReview(note));
+  setText(byId("next-note"), review?.notes ? "Next note" : "Review");
+  setText(byId("show-win"), winOnShow ? "Back to the game" : "Show the win");
+  byId("next-note").disabled = Boolean(review?.isAwaited) || review?.notes?.length === 0;
+  byId("show-win").disabled = !note;
+}
+
+/** By default, its last move. */
+function showRound(move = Infinity) {
+  winOnShow = null;
+  Object.assign(slider, { min: 0, max: game.rounds[roundChoice.selectedIndex].moves.length });
+  slider.value = Math.min(move, slider.max);
   showMove();
+}
+
+function showNote({ round, move }) {
+  roundChoice.selectedIndex = round - 1;
+  showRound(move);
+}
+
+function toggleWin() {
+  if (winOnShow) return showNote(winOnShow);
+  winOnShow = noteHere();
+  const { moves, played } = withForcedWin(game.rounds[roundChoice.selectedIndex].moves, winOnShow);
+  Object.assign(slider, { min: played, max: moves.length });
+  slider.value = played + 1;
+  showMove();
+}
+
+/** It opens at the last note, which is the one that decided the game. */
+async function askForReview() {
+  const asked = (review = { isAwaited: true, remark: "Working out the review…" });
+  showMove();
+  const answer = await fetchReview(game.id, () => review === asked).then(
+    (notes) => (notes ? { notes } : null),
+    (refusal) => ({ remark: explain(refusal) }),
+  );
+  if (review !== asked) return;
+  review = answer;
+  if (answer?.notes?.length) showNote(answer.notes.at(-1));
+  else showMove();
+}
+
+function showNextNote() {
+  const [round, move] = winOnShow ? [winOnShow.round, winOnShow.move] : place();
+  showNote(review.notes.find((note) => note.round > round || (note.round === round && note.move > move)) ?? review.notes[0]);
 }
 
 function describeOutcome({ winner, reason, rounds }) {
@@ -52,9 +119,10 @@ function describeOutcome({ winner, reason, rounds }) {
   return isDrawn(reason) ? `A draw${reason === "agreed" ? ` ${how(reason)}` : score}` : "No result";
 }
 
-function show(_, { found, refusal }) {
+function show({ query }, { found, refusal }) {
   if (found && found.id === game?.id) return;
   game = found ?? null;
+  review = null;
   if (refusal) return complain(refusal);
   if (found === null) {
     redirect("");
@@ -69,13 +137,16 @@ function show(_, { found, refusal }) {
   roundChoice.replaceChildren(...game.rounds.map((round, index) => element("option", {}, describeRound(round, index))));
   roundChoice.hidden = game.rounds.length < 2;
   showRound();
+  if (query.review) askForReview();
 }
 
 slider.oninput = showMove;
-roundChoice.onchange = showRound;
+roundChoice.onchange = () => showRound();
+byId("next-note").onclick = () => (review?.notes ? showNextNote() : askForReview());
+byId("show-win").onclick = toggleWin;
 for (const button of byId("replay-buttons").children) {
   button.onclick = () => {
-    slider.value = Math.max(0, Math.min(slider.max, slider.valueAsNumber + Number(button.dataset.step)));
+    slider.value = Math.max(slider.min, Math.min(slider.max, slider.valueAsNumber + Number(button.dataset.step)));
     showMove();
   };
 }

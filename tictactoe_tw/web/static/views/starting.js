@@ -1,6 +1,6 @@
 // The ways into a game that several views share: terms, the computer's levels and room links.
 
-import { element } from "../lib/dom.js";
+import { draw, element } from "../lib/dom.js";
 import { addRoute, currentRoute, go, linkTo, redirect } from "../lib/router.js";
 import { fetchJson } from "../model/connection.js";
 import { playHere, wishFor } from "../model/place.js";
@@ -14,9 +14,11 @@ export function start(terms) {
   wishFor(terms);
 }
 
-export function botButtons(choose) {
+/** One for each level that plays these rules. */
+export function showBotButtons(row, rules, choose) {
+  const engines = Object.keys(state.engines).filter((name) => state.engines[name].includes(rules));
   const button = (label) => element("button", { type: "button", onclick: () => choose(label.toLowerCase()) }, label);
-  return element("div", { class: "row" }, ...["Easy", "Medium", "Hard"].map(button));
+  draw(row, ["Easy", "Medium", "Hard", ...engines], (labels) => labels.map(button));
 }
 
 /** Unlike randomUUID, getRandomValues also exists on plain http. */

@@ -48,7 +48,7 @@ function showActions(game) {
   setText(byId("draw"), drawLabel);
   const isOpen = isAgainstComputer(game) || (game.wasAskedAgain && game.phase !== "closed");
   byId("rematch").disabled = !isOpen || Boolean(game.wantsRematch);
-  byId("review").href = linkTo("replay", game.id);
+  byId("review").href = linkTo("replay", game.id, { review: "yes" });
   setLink(byId("watch-link"), isOn && linkTo("watch", game.id));
   if (!isOn) byId("resign-dialog").close();
 }

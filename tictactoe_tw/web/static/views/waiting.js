@@ -5,7 +5,7 @@ import { goHome } from "../model/place.js";
 import { onChange, state } from "../model/state.js";
 import { commandFor, defaultRules, gameTerms } from "../model/terms.js";
 import { Sharing } from "./sharing.js";
-import { botButtons, roomLink, start } from "./starting.js";
+import { roomLink, showBotButtons, start } from "./starting.js";
 import { describeRating, describeTerms } from "./wording.js";
 
 const sharing = new Sharing(byId("room-link"));
@@ -26,8 +26,8 @@ onChange(() => {
   const terms = waiting?.rules ? waiting : { rules: defaultRules(), ...wish };
   setText(byId("waiting-title"), title);
   setText(byId("waiting-terms"), `${remark} ${describeTerms(terms)}. ${describeRating(wish)}`.trim());
+  showBotButtons(byId("waiting-bots"), terms.rules, (level) => start({ ...gameTerms(state.wish), level }));
   byId("invitation").hidden = !wish.room;
 });
 
-byId("waiting-bots").append(botButtons((level) => start({ ...gameTerms(state.wish), level })));
 byId("stop-waiting").onclick = goHome;

@@ -1,0 +1,74 @@
+"""``--engine`` on a real server."""
+
+import json
+import subprocess
+
+import pytest
+
+from tests.client.test_engine import make_engine as make_engine
+from tests.support.lines import X_MAKES_FIVE
+from tests.support.real import PATIENCE, TICTACTOE, pair, play
+from tictactoe_tw.bots.engines import MAX_GAMES
+
+ONLY_15 = 'print("OK" if size == 15 else "ERROR size")'
+
+
+def test_an_engine_is_a_level_for_the_rules_that_it_takes_and_comes_back_after_a_kill(make_engine, serve):
+    server = serve("--engine", f"Deep={make_engine(start=ONLY_15)}")
+    ada = server.member("ada")
+    assert ada.ask("HELP BOT", "ENGINE") == ["Deep", "standard", "freestyle", "renju"]
+    assert [ada.ask(f"BOT {words}", "ERR") for words in ("omok deep", "shallow")] == [["syntax"]] * 2
+    assert ada.ask("BOT deep", "START")[1] == "bot-Deep" and ada.last["GAME"][1] == "standard"
+    ada.until("TURN")
+    ada.ask("8 8", "TURN")
+    server.kill()
+    ada = server.start().member("ada", "LOGIN")
+    ada.until("TURN")
+    ada.ask("9 9", "TURN")
+    assert ada.last["MOVED"] == ["o", "1", "2"]
+    server.kill()
+    server.argv = server.argv[:-2]
+    ada = server.start().member("ada", "LOGIN")
+    ada.until("TURN")
+    assert ada.ask("10 10", "VOID") == ["restart"]
+
+
+@pytest.mark.parametrize("fault", ["sys.exit(3)", "time.sleep(60)", 'print("0,0")', "bytearray(2 << 30)"])
+def test_one_that_fails_voids_its_game_and_no_other(make_engine, serve, fault):
+    path = make_engine(move=f'{fault} if "0,0" in open("heard").read().split()[-1] else print(point)')
+    server = serve("--engine", f"deep={path}")
+    unlucky, other = server.guest(), server.guest()
+    unlucky.ask("BOT freestyle deep time=3", "TURN")
+    other.ask("BOT freestyle deep", "TURN")
+    assert unlucky.ask("1 1", "VOID") == ["restart"]
+    assert other.ask("8 8", "TURN") and "its game is void" in server.log
+
+
+def test_their_number_is_bounded(make_engine, serve):
+    server = serve("--engine", f"deep={make_engine()}")
+    crowd = [server.guest() for _ in range(MAX_GAMES + 6)]
+    for client in crowd:
+        client.send("BOT omok deep")
+    seated = [client for client in crowd if client.until("TURN", "ERR") != ["slow-down"]]
+    assert len(seated) == MAX_GAMES and server.guest().ask("BOT omok hard", "TURN")
+    seated[0].ask("QUIT", "BYE")
+    assert server.guest().ask("BOT omok deep", "TURN")
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"), [("deep=/no/such", "Cannot run"), ("hard=x", "NAME=PATH"), ("deep=true", "stopped")]
+)
+def test_a_wrong_one_stops_the_start(tmp_path, option, cause):
+    argv = [TICTACTOE, "serve", "--port", "0", "--json", "off", "--web", "off", "--engine", option]
+    result = subprocess.run(argv, cwd=tmp_path, capture_output=True, text=True, timeout=PATIENCE)
+    assert result.returncode == 1 and cause in result.stderr.splitlines()[-1]
+
+
+def test_a_review_comes_from_a_real_worker_by_its_route(serve):
+    server = serve()
+    x, o = pair(server.guest(), server.guest(), "omok")
+    path = f"/games/{x.last['GAME'][0]}/review"
+    assert server.request("GET", path).status == 404
+    play(x, o, X_MAKES_FIVE)
+    *_, note = json.loads(server.request("GET", path).text)
+    assert list(note) == ["round", "move", "kind", "row", "column"] and (note["move"], note["kind"]) == (6, "blunder")
