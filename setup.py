@@ -26,7 +26,6 @@ TEST = [
     "sgfmill",
     "trustme",
     "twisted[http2]",
-    "websockets>=15",
 ]
 
 setup(
@@ -43,7 +42,6 @@ setup(
     install_requires=[
         "alembic>=1.16",
         "argon2-cffi>=23.1",
-        "autobahn>=26.11",
         "confusable-homoglyphs>=3.3",
         "filelock>=3.12",
         "ifaddr>=0.2",
@@ -54,6 +52,7 @@ setup(
         "segno>=1.6",
         "sqlalchemy>=2.1",
         "twisted[tls]>=26.10",
+        "websockets>=15",
     ],
     extras_require={
         "postgres": POSTGRES,

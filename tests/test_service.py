@@ -22,8 +22,8 @@ from twisted.python.systemd import ListenFDs
 
 from tests.support.lines import PASSWORD, X_WINS
 from tests.support.real import BIN, HOST, TICTACTOE, Client, eventually, need, pair, play, unused_port
+from tictactoe_tw.net.fast_paths import use_steady_clock
 from tictactoe_tw.net.listen import listen
-from tictactoe_tw.service import use_steady_clock
 from tictactoe_tw.tap import Options
 
 

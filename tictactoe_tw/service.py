@@ -36,7 +36,7 @@ from tictactoe_tw.lobby.lobby import Lobby
 from tictactoe_tw.lobby.queue import LocalQueue
 from tictactoe_tw.net.android import Discovery, PrefixedProtocol
 from tictactoe_tw.net.connection import Shared
-from tictactoe_tw.net.fast_paths import poll_without_log_context
+from tictactoe_tw.net.fast_paths import poll_without_log_context, use_steady_clock
 from tictactoe_tw.net.gate import Gate, raise_descriptor_limit
 from tictactoe_tw.net.lines import LineProtocol
 from tictactoe_tw.net.listen import how_to_connect, is_loopback_only, listen
@@ -64,12 +64,6 @@ _YOUNG_OBJECTS = 10_000
 """More than a batch of moves holds, so that those alone start no garbage collection."""
 _LAST_COMMIT_SECONDS = 3
 _FAREWELL_SECONDS = 0.1
-
-
-def use_steady_clock(reactor: Any) -> None:
-    """``callLater`` follows the wall clock, so setting the time would end games. This one only starts from it."""
-    offset, monotonic = time.time() - time.monotonic(), time.monotonic
-    reactor.seconds = lambda: offset + monotonic()
 
 
 def _stop_on_hangup() -> None:

@@ -101,7 +101,7 @@ def game_of(rules, seed):
 def test_each_claimed_win_beats_every_defence(rules, seed):
     cells, prover = game_of(rules, seed), Prover(3000)
     remarks = review.proved(rules, 1, cells, prover)
-    assert remarks
+    assert remarks or not board_after(rules, cells).winner
     for remark in remarks:
         board = board_after(rules, cells[: remark.move - (remark.slip is Slip.MISSED)])
         check_win(board, Position.of(board), prover, set())

@@ -92,7 +92,7 @@ def test_lines_parsed_in_advance_mean_what_they_would_anyway():
     [
         *("MOVE", "MOVE 1", "MOVE 1 2 3", "MOVE a b", "MOVE 1_0 1", "MOVE +1 1", "MOVE ² 1", "MOVE 1.5 1", "22"),
         *("JOIN chess", "JOIN omok renju", "JOIN rounds=0", "JOIN rounds=100", "JOIN time=3601", "JOIN time=nan"),
-        *("JOIN rated=maybe", "JOIN hard", "JOIN colour=red", "BOT room=a", "BOT level=superb", "AGAIN", "AGAIN k"),
+        *("JOIN rated=maybe", "JOIN hard", "JOIN colour=red", "BOT room=a", "AGAIN", "AGAIN k"),
         *("SAY", "WATCH", "RESUME a b", "LOGIN", "SET", "SET board", "SET chat 1", "TOP chess", "TOP school="),
         "QUIT now",
     ],
@@ -107,7 +107,8 @@ def test_aliases_and_near_misses(world):
     client = world.guest()
     assert client.read("?") == client.read("HELP")
     assert "Did you mean JOIN?" in client.read("jion")[0]
-    assert client.read("xyzzy42") == ["ERR unknown - Unknown command. Type HELP to see them all."]
+    assert client.read("xyzzy42") == ["ERR unknown - Unknown command. HELP lists them all."]
+    assert client.say("BOT level=superb") == client.say("BOT chess") == ["ERR syntax"]
     assert client.say("exit") == ["BYE quit"]
 
 

@@ -1,6 +1,7 @@
-"""Shortcuts underneath Twisted's interfaces. Where one does not apply, the stock code runs instead."""
+"""All that is changed underneath Twisted's interfaces. Where a shortcut does not apply, the stock code runs instead."""
 
 import select
+import time
 from typing import Any
 
 from twisted.internet import main, tcp
@@ -66,3 +67,9 @@ def poll_without_log_context(reactor: Any) -> None:
                 read_or_write(selectable, descriptor, event)
 
     reactor.doIteration = iterate
+
+
+def use_steady_clock(reactor: Any) -> None:
+    """``callLater`` follows the wall clock, so setting the time would end games. This one only starts from it."""
+    offset, monotonic = time.time() - time.monotonic(), time.monotonic
+    reactor.seconds = lambda: offset + monotonic()

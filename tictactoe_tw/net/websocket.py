@@ -1,112 +1,129 @@
-"""WebSocket framing, on Autobahn. The web port has checked the origin and the credentials by now."""
+"""A WebSocket as one more framing. The web port has checked the origin and the credentials by now."""
 
 from collections.abc import Callable
 from typing import Any
 
-import txaio
-from autobahn.twisted.resource import WebSocketResource
-from autobahn.twisted.websocket import WebSocketServerFactory, WebSocketServerProtocol
-from twisted.internet.protocol import connectionDone
+from twisted.internet.protocol import Protocol, connectionDone
+from twisted.protocols.policies import ProtocolWrapper
 from twisted.python.failure import Failure
 from twisted.web.server import Request
+from websockets import http11
+from websockets.datastructures import Headers
+from websockets.frames import CloseCode, Opcode
+from websockets.server import ServerProtocol
 
 from tictactoe_tw.core.events import Farewell
 from tictactoe_tw.core.records import Login
+from tictactoe_tw.core.timing import Countdown
 from tictactoe_tw.dialects import Dialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
 from tictactoe_tw.net.connection import MAX_LINE, MAX_MESSAGE, Connection, Shared
+from tictactoe_tw.net.frames import Frames
 
 KEEPALIVE_SECONDS = 20
 _LINES_A_FRAGMENT = 0.1
+_MOST_READ_WHILE_CLOSING = 8 * MAX_MESSAGE
 # Not 1012, "service restart", which is newer than some apps' WebSocket libraries.
-_CLOSE_CODES: dict[Farewell | None, int] = {Farewell.FLOOD: 1008, Farewell.RESTART: 1001}
+_CLOSE_CODES: dict[Farewell | None, int] = {
+    Farewell.FLOOD: CloseCode.POLICY_VIOLATION,
+    Farewell.RESTART: CloseCode.GOING_AWAY,
+}
 
 
-class GameSocket(WebSocketServerProtocol):
+def handshake(request: Request) -> http11.Response:
+    """The answer to a request for a WebSocket, which has the status 101 if it is one."""
+    headers = Headers()
+    for name, values in request.requestHeaders.getAllRawHeaders():
+        if name.lower() in (b"connection", b"upgrade", b"sec-websocket-key", b"sec-websocket-version"):
+            value = b",".join(values).decode("latin-1")
+            headers[name.decode()] = "13" if value == "8" else value  # The last draft has the same frames.
+    return ServerProtocol().accept(http11.Request("/", headers))
+
+
+class GameSocket(Protocol):
     transport: Any
-    current_frame: Any
 
     def __init__(self, shared: Shared, dialect: Dialect, address: str | None, login: Login | None) -> None:
-        super().__init__()
         self._shared = shared
         self._dialect = dialect
         self._who = address, login
+        self._keepalive = Countdown(shared.clock, self._check_pulse)
+        self._awaits_pong = False
         self._read_while_closing = 0
+
+    def take_over(self, transport: Any, accepted: http11.Response) -> None:
+        """From the HTTP channel, which has paused the transport while it waits for an answer."""
+        if isinstance(transport, ProtocolWrapper):
+            transport.wrappedProtocol = self
+        else:
+            transport.protocol = self
+        transport.write(accepted.serialize())
+        self.makeConnection(transport)
+        transport.resumeProducing()
 
     def connectionMade(self) -> None:
         self._shared.gate.sockets += 1
+        self._frames = Frames(self, self.transport.write, MAX_MESSAGE)
         self._connection = Connection(self._shared, self, self.transport, self._dialect)
-        super().connectionMade()
-
-    def onOpen(self) -> None:
+        self._keepalive.start(KEEPALIVE_SECONDS)
         self._connection.open(*self._who)
 
-    def onMessage(self, payload: bytes, isBinary: bool) -> None:
-        if len(payload.rstrip(b"\r\n")) > MAX_LINE:
-            self._connection.receive_too_long()
-        else:
-            self._connection.receive(payload)
-
-    # Frames that complete no message cost the server time too.
-
-    def onMessageFrameBegin(self, length: int) -> None:
-        if self.current_frame.opcode == 0:
-            self._connection.charge(_LINES_A_FRAGMENT)
-        super().onMessageFrameBegin(length)
-
-    def processControlFrame(self) -> bool:
-        self._connection.charge(1)
-        return bool(super().processControlFrame())
-
     def dataReceived(self, data: bytes) -> None:
-        # Autobahn would parse a whole read of tiny frames, long after the first few had made it a flood.
+        if len(data) <= MAX_MESSAGE and not self._connection.is_closing:
+            self._frames.receive(data)
+            return
+        # A whole read of tiny frames would be parsed long after the first few had made it a flood.
         for start in range(0, len(data), MAX_MESSAGE):
-            if self.state == self.STATE_CLOSING or self._connection.is_closing:
-                self._read_while_closing += MAX_MESSAGE
-                if self._read_while_closing > 8 * MAX_MESSAGE:
-                    return
-            super().dataReceived(data[start : start + MAX_MESSAGE])
+            self._read_while_closing += min(len(data), MAX_MESSAGE) * self._connection.is_closing
+            if self._read_while_closing <= _MOST_READ_WHILE_CLOSING:
+                self._frames.receive(data[start : start + MAX_MESSAGE])
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._shared.gate.sockets -= 1
+        self._keepalive.close()
         self._connection.lost()
-        super().connectionLost(reason)
+
+    # As a listener to frames
+
+    def message_received(self, message: bytes) -> None:
+        if len(message) > MAX_LINE and len(message.rstrip(b"\r\n")) > MAX_LINE:
+            self._connection.receive_too_long()
+        else:
+            self._connection.receive(message)
+
+    def frame_received(self, opcode: Opcode) -> None:
+        self._awaits_pong &= opcode is not Opcode.PONG
+        self._connection.charge(_LINES_A_FRAGMENT if opcode is Opcode.CONT else 1)
+
+    def peer_closed(self) -> None:
+        self._connection.hang_up()
+        self.transport.unregisterProducer()
+        self.transport.loseConnection()
+
+    # As a framing
 
     def writer(self) -> Callable[[bytes], None]:
-        return self._send_lines
-
-    def _send_lines(self, data: bytes) -> None:
-        # Autobahn holds what it sends to the size limit too. No line is near that long.
-        while data and self.state == self.STATE_OPEN:
-            if not isinstance(self._dialect, TextDialect):
-                message, _, data = data.partition(b"\n")
-            else:
-                end = data.rfind(b"\n", 0, MAX_MESSAGE) + 1 if len(data) > MAX_MESSAGE else len(data)
-                message, data = data[:end], data[end:]
-            self.sendMessage(message)
+        return self._send_lines if isinstance(self._dialect, TextDialect) else self._send_each_line
 
     def close_gracefully(self) -> None:
-        self.sendCloseFrame(code=_CLOSE_CODES.get(self._connection.farewell, self.CLOSE_STATUS_CODE_NORMAL))
+        self._frames.close(_CLOSE_CODES.get(self._connection.farewell, CloseCode.NORMAL_CLOSURE))
 
+    def _send_lines(self, data: bytes) -> None:
+        """As many whole lines in a message as a peer may send bytes in one."""
+        while len(data) > MAX_MESSAGE and (end := data.rfind(b"\n", 0, MAX_MESSAGE) + 1 or data.find(b"\n") + 1):
+            self._frames.send_text(data[:end])
+            data = data[end:]
+        if data:
+            self._frames.send_text(data)
 
-class WebSockets(WebSocketServerFactory):
-    def __init__(self, shared: Shared) -> None:
-        # Or every malformed frame is a line in the log.
-        txaio.set_global_log_level("critical")  # type: ignore[attr-defined]
-        super().__init__(server=None, reactor=shared.clock)
-        self.setProtocolOptions(
-            maxMessagePayloadSize=MAX_MESSAGE,
-            failByDrop=False,
-            autoPingInterval=KEEPALIVE_SECONDS,
-            autoPingTimeout=KEEPALIVE_SECONDS,
-            autoPingRestartOnAnyTraffic=False,
-            webStatus=False,
-        )
-        self._shared = shared
+    def _send_each_line(self, data: bytes) -> None:
+        for line in data.splitlines():
+            self._frames.send_text(line)
 
-    def upgrade(self, request: Request, dialect: Dialect, address: str | None, login: Login | None) -> None:
-        def build() -> GameSocket:
-            return GameSocket(self._shared, dialect, address, login)
-
-        self.protocol = build  # type: ignore[assignment]
-        WebSocketResource(self).render(request)
+    def _check_pulse(self) -> None:
+        if self._awaits_pong:
+            self.transport.abortConnection()
+        else:
+            self._awaits_pong = True
+            self._keepalive.start(KEEPALIVE_SECONDS)
+            self._frames.ping()

@@ -109,10 +109,12 @@ class Channel(http.HTTPChannel):
         self._let_go()
         super().connectionLost(reason)
 
-    def hand_over(self) -> None:
-        """The socket is about to become a WebSocket, which does its own counting."""
-        self.transport.unregisterProducer()
+    def hand_over(self) -> Any:
+        """Gives the transport up for a WebSocket, which does its own counting."""
+        transport, self.transport = self.transport, None
+        transport.unregisterProducer()
         self._let_go()
+        return transport
 
     def _let_go(self) -> None:
         self._countdown.close()

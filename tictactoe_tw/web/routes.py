@@ -24,7 +24,7 @@ from tictactoe_tw.lobby.accounts import Accounts
 from tictactoe_tw.lobby.hall import Hall
 from tictactoe_tw.lobby.lobby import Lobby
 from tictactoe_tw.net.connection import Shared
-from tictactoe_tw.net.websocket import WebSockets
+from tictactoe_tw.net.websocket import GameSocket, handshake
 from tictactoe_tw.rules.rule_sets import rule_set
 from tictactoe_tw.web import invitations
 from tictactoe_tw.web.channel import Request
@@ -71,7 +71,6 @@ class Routes(Resource):
         self._users = Users(accounts, access.proxies, access.open_accounts)
         self._tournaments = Tournaments(lobby.director.read, accounts.records)
         self._reviews = lobby.reviews
-        self._websockets = WebSockets(shared)
         self._files = static_files(hall.settings)
 
     def _handlers(self, path: list[str]) -> dict[str, Handler]:
@@ -183,10 +182,12 @@ class Routes(Resource):
             raise Response("This path takes a WebSocket.", 426, headers={"Upgrade": "websocket"})
 
     def _upgrade(self, request: Request, dialect: Dialect, login: Login | None) -> None:
+        answer = handshake(request)
+        if answer.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
+            raise Response(bytes(answer.body), 400, headers={"Sec-WebSocket-Version": "13"})
         if request.channel:
-            address = self._access.proxies.client(request)
-            request.channel.hand_over()
-            self._websockets.upgrade(request, dialect, address, login)
+            socket = GameSocket(self._shared, dialect, self._access.proxies.client(request), login)
+            socket.take_over(request.channel.hand_over(), answer)
 
     async def _leaderboard(self, request: Request, school: str | None) -> Response:
         try:

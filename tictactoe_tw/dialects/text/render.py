@@ -89,8 +89,7 @@ def _turn(seconds: float) -> bytes:
 def _welcome(event: events.Welcome) -> str:
     return lines(
         f"WELCOME {PROTOCOL_VERSION} {event.name} - Tic-tac-toe and Omok. Type JOIN to play, or HELP.",
-        "  Moves are timed. To make one, type its row and its column, like 2 2.",
-        "  Make it yours with NICK ann, SET keywords off and SET bell on.",
+        "  Moves are timed, and typed like 2 2. Try NICK, SET keywords off, SET bell on.",
     )
 
 
