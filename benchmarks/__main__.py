@@ -31,6 +31,7 @@ SCENARIOS = {
         joins.joins,
         events.tournaments,
         events.matches,
+        events.reviews,
     ]
 }
 

@@ -2,6 +2,7 @@
 
 import re
 import time
+from functools import partial
 
 from benchmarks.load import load
 from benchmarks.usage import clock_of, resident_bytes
@@ -18,16 +19,20 @@ SPECTATORS = 2000
 
 def idle(rig):
     """Memory for an idle game with its two connections."""
-    with rig.server() as server, load(rig, server.port, games=10, terms="time=3600"):
-        before = resident_bytes(server.process.pid)  # With what the first games load and cache.
-        with load(rig, server.port, games=IDLE_GAMES, terms="time=3600"):
-            grown = resident_bytes(server.process.pid) - before
-    rig.show(f"resident memory, mean of {IDLE_GAMES:,} games", grown / IDLE_GAMES / 1000, "KB", at_most=12)
+    for name, websocket, target in ("TCP", False, 9), ("WebSocket", True, 16):
+        with rig.server() as server:
+            seat = partial(load, rig, server.web if websocket else server.port, terms="time=3600", websocket=websocket)
+            with seat(games=10):
+                before = resident_bytes(server.process.pid)  # With what the first games load and cache.
+                with seat(games=IDLE_GAMES):
+                    grown = resident_bytes(server.process.pid) - before
+        rig.show(f"{name}: mean of {IDLE_GAMES:,} games", grown / IDLE_GAMES / 1000, "KB", at_most=target)
 
 
 def latency(rig):
-    """MOVE to MOVED with 9,000 games, each at one move every 3 seconds."""
-    with rig.server() as server, load(rig, server.port, games=LIVE_GAMES, interval=INTERVAL) as players:
+    """MOVE to MOVED with 9,000 games on WebSockets and game clocks, each at one move every 3 seconds."""
+    options = {"games": LIVE_GAMES, "interval": INTERVAL, "terms": "clock=10+5", "websocket": True}
+    with rig.server() as server, load(rig, server.web, **options) as players:
         # Long enough for every game to end and be followed by a rematch.
         sample = players.measure(server=clock_of(server.process), warm_up=INTERVAL, seconds=INTERVAL * 10)
     pace = f"{sample.moves / sample.seconds:,.0f} moves/s, core {sample.busy():.0%} busy"

@@ -5,7 +5,7 @@ from html import escape
 WIDTH, TOP, ROW, LABELS, LONGEST_BAR = 720, 48, 44, 236, 430
 
 
-def bar_chart(title, bars, highlight):
+def bar_chart(title, bars, highlighted):
     """Each bar is (value, name, caption). It has a background of its own, so it reads on dark pages too."""
     height = TOP + ROW * len(bars) + 8
     scale = LONGEST_BAR / max(value for value, _, _ in bars)
@@ -17,7 +17,7 @@ def bar_chart(title, bars, highlight):
         f'<text x="16" y="28" font-size="15" font-weight="bold">{escape(title)}</text>',
     ]
     for row, (value, name, caption) in enumerate(bars):
-        color, weight = ("#0969da", "bold") if name == highlight else ("#afb8c1", "normal")
+        color, weight = ("#0969da", "bold") if name in highlighted else ("#afb8c1", "normal")
         parts += [
             f'<g transform="translate({LABELS} {TOP + ROW * row})">',
             f'  <text x="-10" y="14" text-anchor="end" font-weight="{weight}">{escape(name)}</text>',

@@ -20,10 +20,12 @@ PEERS = HERE / "peers"
 NODE_VERSION = 22
 JIT_SECONDS = 5
 
-RELAY, OURS, STOCK, COLYSEUS, BOARDGAME = "C relay", "tictactoe-tw", "stock Twisted", "Colyseus", "boardgame.io"
+RELAY, OURS, STOCK = "C relay, TCP", "tictactoe-tw, TCP", "stock Twisted, TCP"
+OURS_ON_WEB, COLYSEUS, BOARDGAME = "tictactoe-tw, WebSocket", "Colyseus, WebSocket", "boardgame.io, WebSocket"
 WORK = {
     RELAY: "no rules, stores nothing",
     OURS: "draws boards, stores every move",
+    OURS_ON_WEB: "draws boards, stores every move",
     STOCK: "draws boards, stores nothing",
     COLYSEUS: "state sync, stores nothing",
     BOARDGAME: "whole state, kept in memory",
@@ -38,20 +40,22 @@ def compare(rig):
         RELAY: partial(line_server, rig, rig.compiled("peers/relay.c")),
         STOCK: partial(line_server, rig, sys.executable, PEERS / "stock.py"),
         OURS: partial(ours, rig),
+        OURS_ON_WEB: partial(ours, rig, websocket=True),
         COLYSEUS: partial(node_server, rig, node, "colyseus"),
         BOARDGAME: partial(node_server, rig, node, "boardgame"),
     }
     rounds = Rounds(rig, contenders)
     for name in contenders:
         rounds.show(name)
-    rounds.show_ratio(OURS, STOCK, at_most=1)
-    rounds.show_ratio(OURS, RELAY, at_most=3.5)
-    rounds.show_ratio(COLYSEUS, OURS, at_least=1)
-    rounds.show_ratio(BOARDGAME, OURS, at_least=6)
+    rounds.show_ratio(OURS, STOCK, at_most=0.7)
+    rounds.show_ratio(OURS, RELAY, at_most=2.5)
+    rounds.show_ratio(OURS_ON_WEB, OURS, at_most=1.2)
+    rounds.show_ratio(OURS_ON_WEB, COLYSEUS, at_most=1)
+    rounds.show_ratio(OURS_ON_WEB, BOARDGAME, at_most=0.25)
     bars = [(rounds.microseconds(name), name, WORK[name]) for name in contenders]
     title = f"Server CPU per move in microseconds, {GAMES} games at once (less is better)"
     rig.chart.parent.mkdir(parents=True, exist_ok=True)
-    rig.chart.write_text(bar_chart(title, sorted(bars), highlight=OURS))
+    rig.chart.write_text(bar_chart(title, sorted(bars), highlighted={OURS, OURS_ON_WEB}))
     print(f"  The chart is in {rig.chart}")
 
 

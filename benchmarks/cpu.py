@@ -35,14 +35,13 @@ def scale(rig):
 
 
 def variants(rig):
-    """CPU per move over WebSockets, for Omok, and on PostgreSQL."""
+    """CPU per move for Omok, and on PostgreSQL."""
 
     def on_postgres():
         url = rig.postgres.new_database()
         return ours(rig, "--db", url, clocks={"PostgreSQL": postgres_clock(url)})
 
     contenders = {
-        "WebSocket": partial(ours, rig, websocket=True),
         "default": partial(ours, rig),
         "Omok": partial(ours, rig, terms="omok", moves=random_game("omok", Random(1))),
         "on PostgreSQL": on_postgres,
@@ -51,7 +50,7 @@ def variants(rig):
     for name in contenders:
         rounds.show(name)
     rounds.show("on PostgreSQL", "PostgreSQL")
-    for name in "WebSocket", "Omok", "on PostgreSQL":
+    for name in "Omok", "on PostgreSQL":
         rounds.show_ratio(name, "default")
 
 

@@ -1,13 +1,17 @@
-"""Tournaments on a server, and matches without one."""
+"""Tournaments and reviews on a server, and matches without one."""
 
 import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from random import Random
+from statistics import median
 
 from tests.support.lines import DRAWN, X_WINS
 from tests.support.real import TICTACTOE, eventually, pair, play
+from tictactoe_tw.bots.strategy import choose_move
+from tictactoe_tw.rules import Board
 
 SIMPLE_BOT = "import random\n\ndef choose_move(board):\n    return random.choice(board.legal_moves())\n"
 HUNG_BOT = "def choose_move(board):\n    while True:\n        pass\n"
@@ -94,3 +98,22 @@ def matches(rig):
                 [TICTACTOE, "match", folder, "--games", "10", "--jobs", "2"], check=True, capture_output=True
             )
         rig.show(label, time.monotonic() - began, "s", at_most=target)
+
+
+def reviews(rig):
+    """REVIEW of long games that hard has played against itself."""
+    rng, times = Random(1), []
+    with rig.server() as server:
+        while len(times) < 20:
+            board, moves = Board("standard"), []
+            while not board.is_over and len(moves) < 60:
+                moves.append(choose_move(board, "hard", 0.02, rng))
+                board = board.play(*moves[-1])
+            if len(moves) >= 40:
+                x, o = pair(server.guest(), server.guest(), "standard")
+                play(x, o, moves)
+                x.ask("PING" if board.is_over else "RESIGN", "AGAIN")
+                began = time.monotonic()
+                x.ask("REVIEW", "END")
+                times.append(time.monotonic() - began)
+    rig.show("slowest of 20 games of 40 to 60 moves", max(times), "s", f"median {median(times):.2f} s", at_most=3)

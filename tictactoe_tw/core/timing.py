@@ -117,6 +117,11 @@ class EndOfTurn:
         if not self._scheduled:
             self._schedule()
 
+    def add_first(self, job: Callable[[], object]) -> None:
+        self._jobs.appendleft(job)
+        if not self._scheduled:
+            self._schedule()
+
     def add_chore(self, job: Callable[[], None]) -> None:
         """Chores run a few a turn, after the jobs, so that a crowd of them delays nobody else."""
         self._chores.append(job)

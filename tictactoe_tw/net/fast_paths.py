@@ -6,6 +6,9 @@ from typing import Any
 
 from twisted.internet import main, tcp
 from twisted.internet.error import ConnectionDone, ConnectionLost
+from twisted.logger import Logger
+
+log = Logger()
 
 _READ_SIZE = 4096
 
@@ -53,9 +56,13 @@ class EagerTransport(tcp.Server):
 
 
 def poll_without_log_context(reactor: Any) -> None:
-    """For each ready socket, the epoll reactor sets up a prefix for the old log API. That is a tenth of a move."""
+    """For each ready socket, the epoll reactor sets up a prefix for the old log API. That is a tenth of a move.
+
+    It also asks after every kind of event, where nearly all are a player's socket that has something to read.
+    """
     try:
         poll, sockets, read_or_write = reactor._poller.poll, reactor._selectables, reactor._doReadOrWrite
+        disconnect = reactor._disconnectSelectable
         if not isinstance(reactor._poller, select.epoll):
             return
     except AttributeError:
@@ -63,7 +70,16 @@ def poll_without_log_context(reactor: Any) -> None:
 
     def iterate(timeout: float | None) -> None:
         for descriptor, event in poll(timeout):
-            if (selectable := sockets.get(descriptor)) is not None:
+            selectable = sockets.get(descriptor)
+            if event == select.EPOLLIN and type(selectable) is EagerTransport:
+                try:
+                    why: Exception | None = selectable.doRead()
+                except Exception as error:
+                    log.failure("A connection failed")
+                    why = error
+                if why:
+                    disconnect(selectable, why, True)
+            elif selectable is not None:
                 read_or_write(selectable, descriptor, event)
 
     reactor.doIteration = iterate

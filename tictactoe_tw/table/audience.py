@@ -48,8 +48,9 @@ class Audience:
             self.prompt(mover, game)
             self.prompt(other, game)
         else:  # The same, for less.
-            mover.send(_turn(game.clock.left))
-            other.send(events.Hold(game.clock.left, mover.profile.name))
+            assert mover.occupant and other.occupant
+            mover.occupant.peer.send(_turn(game.clock.left))
+            other.occupant.peer.send(events.Hold(game.clock.left, mover.profile.name))
         if self.spectators:
             self.show_clocks(game, is_running=True)
 

@@ -80,7 +80,7 @@ class Journal:
         if not self._wanted:
             self._wanted = True
             if not self._in_flight:
-                self._turn.add(self._commit)
+                self._turn.add_first(self._commit)  # So that what it leads to leaves in the same packets as the rest.
 
     def flushed(self) -> Deferred[None]:
         """Fires once all that has been asked for so far is stored."""

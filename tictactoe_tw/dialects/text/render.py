@@ -50,9 +50,11 @@ class Renderer:
         if isinstance(event, events.Turn):
             return _turn(event.seconds)
         if isinstance(event, events.Hold):
-            return f"HOLD {whole(event.seconds)} - Waiting for {event.opponent} to move.\r\n".encode()
+            return b"HOLD %d - Waiting for %b to move.\r\n" % (whole(event.seconds), event.opponent.encode())
         if isinstance(event, events.Moved):
             data = self._small_move(event) if event.board.size == 3 else self._move(event)
+        elif isinstance(event, events.GameBegan):
+            data = _game_began(event).encode()
         elif isinstance(event, events.Position) and event.occasion is Occasion.NEW_ROUND:
             data = self._empty_board(event.board)
         elif isinstance(event, events.Position):
@@ -174,8 +176,6 @@ def _game_over(event: events.GameOver) -> str:
 
 def _game_text(event: events.GameEvent) -> str:
     match event:
-        case events.GameBegan():
-            return _game_began(event)
         case events.RoundBegan():
             return _round_began(event)
         case events.RoundEnded():
@@ -215,6 +215,8 @@ def _game_text(event: events.GameEvent) -> str:
             return "DECLINED draw - Your opponent plays on.\r\n"
         case events.Absent(name, seconds):
             return f"ABSENT {name} {whole(seconds)} - {name} is cut off. The game waits.\r\n"
+        case events.GameBegan():
+            return _game_began(event)
         case events.Probe():
             return "PROBE\r\n"
         case _:
