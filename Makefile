@@ -1,15 +1,22 @@
 # Each target makes its own virtual environment under .venv, and remakes it when setup.py changes.
 PYTHON ?= python3
 
-.PHONY: run test check
+PAGE_TOOLS = .ci/page/node_modules/.bin
+
+.PHONY: run quick test check
 
 run: .venv/run/ready
 	.venv/run/bin/tictactoe serve $(ARGS)
 
-test: .venv/test/ready
-	.venv/test/bin/pytest $(ARGS)
+quick: .venv/test/ready
+	.venv/test/bin/pytest -n auto --quick $(ARGS)
 
-check: .venv/dev/ready
+test: .venv/test/ready
+	.venv/test/bin/pytest -n 3 --dist worksteal $(ARGS)
+
+check: .venv/dev/ready $(PAGE_TOOLS)/tsc
+	$(PAGE_TOOLS)/biome check --error-on-warnings
+	$(PAGE_TOOLS)/tsc -p .ci/page
 	.venv/dev/bin/ruff check .
 	.venv/dev/bin/ruff format --check .
 	.venv/dev/bin/mypy
@@ -22,4 +29,8 @@ check: .venv/dev/ready
 .venv/run/ready .venv/test/ready .venv/dev/ready: setup.py
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --editable '.$(EXTRA)'
+	touch $@
+
+$(PAGE_TOOLS)/tsc: .ci/page/package.json
+	npm install --prefix .ci/page --no-package-lock --no-audit --no-fund --ignore-scripts --loglevel=error
 	touch $@

@@ -30,7 +30,7 @@ TEST = [
 
 setup(
     name="tictactoe-tw",
-    version="1.0.0",
+    version="1.1.0",
     description="A Twisted server for tic-tac-toe and Omok, for terminals, browsers, phones and bots",
     long_description=Path(__file__).with_name("README.rst").read_text(encoding="utf-8"),
     long_description_content_type="text/x-rst",
@@ -38,7 +38,7 @@ setup(
     # Without these two as they are, an editable install loses the plugin.
     package_dir={"": "."},
     packages=[*find_namespace_packages(include=["tictactoe_tw*"], exclude=["*.__pycache__"]), "twisted.plugins"],
-    package_data={"tictactoe_tw": ["py.typed"], "tictactoe_tw.web.static": ["*", "*/*"]},
+    package_data={"tictactoe_tw": ["py.typed"], "tictactoe_tw.web.static": ["**/*"]},
     install_requires=[
         "alembic>=1.16",
         "argon2-cffi>=23.1",

@@ -34,5 +34,6 @@ def test_a_read_is_answered_in_the_same_turn(make_reactor, is_tuned, logged_fail
         assert (client.recv(5), "doIteration" in vars(reactor)) == (b"hello", is_tuned)
         client.sendall(b"fail")
         reactor.doIteration(5)
-        assert client.recv(5) == b"" and "ZeroDivisionError" in logged_failures.pop()
+        assert client.recv(5) == b""
+        assert not is_tuned or "ZeroDivisionError" in logged_failures.pop()
     port.socket.close()

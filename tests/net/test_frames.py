@@ -1,5 +1,6 @@
 """The shortcut for WebSocket frames, held to the library at every split of the input; and a socket's keepalive."""
 
+from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets import protocol
@@ -53,7 +54,7 @@ def test_the_shortcut_changes_nothing(pieces):
     for split in range(len(stream) + 1):
         for cuts in {0, split, len(stream)}, ends | {split}:
             ours, theirs, cuts = Recorder(), Recorder(), sorted(cuts)
-            for start, end in zip(cuts, cuts[1:], strict=False):
+            for start, end in pairwise(cuts):
                 ours.frames.receive(stream[start:end])
                 theirs.frames.receive_by_library(stream[start:end])
             assert (ours.heard, ours.frames.is_open) == (theirs.heard, theirs.frames.is_open)

@@ -2,22 +2,22 @@
 
 import { byId, setShown, setText, shield } from "./lib/dom.js";
 import { addRoute, currentRoute, followAddress, go, onNavigate, redirect } from "./lib/router.js";
-import { onLogOut, recallIdentity } from "./model/identity.js";
+import { onLogOut, recallIdentity } from "./session/identity.js";
 import { recallPlace } from "./model/place.js";
-import { startSession } from "./model/session.js";
-import { changed, isPlaying, onChange, state } from "./model/state.js";
-import "./views/account.js";
-import "./views/chat.js";
-import "./views/home.js";
-import "./views/leaders.js";
-import "./views/live.js";
-import "./views/notices.js";
-import { isReplayLoaded } from "./views/replay.js";
-import "./views/signals.js";
-import { focusBoard } from "./views/table.js";
-import "./views/tournament.js";
-import "./views/tournaments.js";
-import "./views/waiting.js";
+import { startSession } from "./session/session.js";
+import { changed, isPlaying, onChange, state } from "./session/state.js";
+import "./views/shared/account.js";
+import "./views/play/chat.js";
+import "./views/play/home.js";
+import "./views/records/leaders.js";
+import "./views/play/live.js";
+import "./views/shared/notices.js";
+import { isReplayLoaded } from "./views/records/replay.js";
+import "./views/play/signals.js";
+import { focusBoard } from "./views/play/table.js";
+import "./views/tournament/tournament.js";
+import "./views/tournament/tournaments.js";
+import "./views/play/waiting.js";
 
 let viewShown = null;
 let gameBegun = null;

@@ -4,9 +4,9 @@ import { Showcase } from "./board/showcase.js";
 import { byId, draw, setText } from "./lib/dom.js";
 import { linkTo } from "./lib/router.js";
 import { describeProgress, describeWinners, followTournament } from "./model/tournament.js";
-import { Sharing } from "./views/sharing.js";
-import { placesTable } from "./views/standings.js";
-import { describePlan } from "./views/wording.js";
+import { Sharing } from "./views/shared/sharing.js";
+import { placesTable } from "./views/tournament/standings.js";
+import { describePlan } from "./views/shared/wording.js";
 
 const PAGE_MS = 8000;
 

@@ -1,7 +1,7 @@
 // A few of a tournament's games at a time. Stones appear no faster than an audience can follow, however fast bots play.
 
 import { element, setText } from "../lib/dom.js";
-import { fetchJson } from "../model/connection.js";
+import { fetchJson } from "../session/connection.js";
 import { markName, positionAfter, RULE_SETS } from "../model/rules.js";
 import { currentGames, isLive } from "../model/tournament.js";
 import { Board } from "./board.js";

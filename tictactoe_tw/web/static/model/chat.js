@@ -1,7 +1,7 @@
 // Talk between the two players. A message is {name, text}, and `isPending` until the server has sent it back.
 
-import { addStep, connection, socket } from "./session.js";
-import { changed, notify, state } from "./state.js";
+import { addStep, connection, socket } from "../session/session.js";
+import { changed, notify, state } from "../session/state.js";
 
 const MAX_MESSAGES = 200;
 

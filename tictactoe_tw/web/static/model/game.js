@@ -1,9 +1,9 @@
 // Follows a connection's events, to keep the game that it plays or watches. The server can present a game again at
 // any time, and that must always bring it up to date.
 
-import { fetchJson } from "./connection.js";
+import { fetchJson } from "../session/connection.js";
 import { otherMark, positionAfter, stonesOn, winnerOf } from "./rules.js";
-import { changed, state } from "./state.js";
+import { changed, state } from "../session/state.js";
 import { optionsIn } from "./terms.js";
 
 const RECAP_MS = 2000;

@@ -1,13 +1,13 @@
 // Getting to a table and back to it: the user's wish for a game, and then their seat.
 
 import { thisBrowser, thisTab } from "../lib/storage.js";
-import { ignore, lineIn } from "./connection.js";
+import { ignore, lineIn } from "../session/connection.js";
 import { fetchRecord, follow, gameFromRecord } from "./game.js";
-import { isSharedComputer, onLogOut } from "./identity.js";
+import { isSharedComputer, onLogOut } from "../session/identity.js";
 import { stonesOn } from "./rules.js";
-import { addStep, connection, isLoginDue, ownName, rest, socket } from "./session.js";
-import { changed, isPlaying, notify, state } from "./state.js";
-import { answerOtherTabs, askOtherTabs } from "./tabs.js";
+import { addStep, connection, isLoginDue, ownName, rest, socket } from "../session/session.js";
+import { changed, isPlaying, notify, state } from "../session/state.js";
+import { answerOtherTabs, askOtherTabs } from "../session/tabs.js";
 import { commandFor, optionsIn } from "./terms.js";
 
 /** The server may need this many seconds to see that the user's last connection has left the queue. */

@@ -1,10 +1,10 @@
 // What the user does at their table. Each is noted in the game, and sent on every socket until it has taken effect.
 
-import { ignore } from "./connection.js";
+import { ignore } from "../session/connection.js";
 import { wishFor } from "./place.js";
 import { stonesOn } from "./rules.js";
-import { addStep, connection, socket } from "./session.js";
-import { changed, state } from "./state.js";
+import { addStep, connection, socket } from "../session/session.js";
+import { changed, state } from "../session/state.js";
 
 /** A command for the position on show, which lapses with it. */
 function intend(command, more) {

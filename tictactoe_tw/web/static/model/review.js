@@ -1,6 +1,6 @@
 // A finished game's review. The server makes it once, and may take a while.
 
-import { fetchJson } from "./connection.js";
+import { fetchJson } from "../session/connection.js";
 
 const ATTEMPTS = 12;
 const RETRY_MS = 3000;

@@ -1,6 +1,6 @@
 // A tournament as the server publishes it, kept up to date by asking again.
 
-import { fetchJson } from "./connection.js";
+import { fetchJson } from "../session/connection.js";
 
 const REFRESH_MS = 1500;
 

@@ -1,16 +1,16 @@
 // The leaderboards. What is asked for stands in the address.
 
-import { byId, element, onSubmit, setText } from "../lib/dom.js";
-import { go, linkTo } from "../lib/router.js";
-import { lineIn, linesIn } from "../model/connection.js";
-import { RULE_SETS } from "../model/rules.js";
-import { connection } from "../model/session.js";
-import { state } from "../model/state.js";
-import { chosenRules } from "./home.js";
-import { addLookup } from "./lookup.js";
+import { byId, element, onSubmit, setText } from "../../lib/dom.js";
+import { go, linkTo } from "../../lib/router.js";
+import { lineIn, linesIn } from "../../session/connection.js";
+import { RULE_SETS } from "../../model/rules.js";
+import { connection } from "../../session/session.js";
+import { state } from "../../session/state.js";
+import { chosenRules } from "../play/home.js";
+import { addLookup } from "../shared/lookup.js";
 import { schoolIn } from "./player.js";
-import { fillTable, setLink, tableRow } from "./rows.js";
-import { explain } from "./wording.js";
+import { fillTable, setLink, tableRow } from "../shared/rows.js";
+import { explain } from "../shared/wording.js";
 
 const PAGE = 20;
 

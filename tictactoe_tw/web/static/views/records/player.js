@@ -1,14 +1,14 @@
 // One player's ratings and past games.
 
-import { byId, element, setText } from "../lib/dom.js";
-import { linkTo } from "../lib/router.js";
-import { lineIn, linesIn } from "../model/connection.js";
-import { titleOf } from "../model/rules.js";
-import { connection } from "../model/session.js";
-import { optionsIn } from "../model/terms.js";
-import { addLookup } from "./lookup.js";
-import { fillTable, listRow, setLink, tableRow } from "./rows.js";
-import { describeDate, explain, how } from "./wording.js";
+import { byId, element, setText } from "../../lib/dom.js";
+import { linkTo } from "../../lib/router.js";
+import { lineIn, linesIn } from "../../session/connection.js";
+import { titleOf } from "../../model/rules.js";
+import { connection } from "../../session/session.js";
+import { optionsIn } from "../../model/terms.js";
+import { addLookup } from "../shared/lookup.js";
+import { fillTable, listRow, setLink, tableRow } from "../shared/rows.js";
+import { describeDate, explain, how } from "../shared/wording.js";
 
 const VERDICTS = { win: "Won", lose: "Lost", draw: "Drawn", void: "No result" };
 

@@ -1,8 +1,8 @@
 // The chat. Where it is out of sight, a new message shows for a moment over the top of the page.
 
-import { byId, draw, element, onSubmit, setText } from "../lib/dom.js";
-import { say } from "../model/chat.js";
-import { notify, onChange, state } from "../model/state.js";
+import { byId, draw, element, onSubmit, setText } from "../../lib/dom.js";
+import { say } from "../../model/chat.js";
+import { notify, onChange, state } from "../../session/state.js";
 import { gameOnShow } from "./table.js";
 
 const MAX_LENGTH = 300;

@@ -1,10 +1,10 @@
 // What is said under a board: a headline and a detail, from the game alone.
 
-import { describePoint } from "../board/board.js";
-import { isAgainstComputer } from "../model/playing.js";
-import { markName, nextStone, RULE_SETS, winnerOf } from "../model/rules.js";
-import { state } from "../model/state.js";
-import { describeResult, describeScore, explain } from "./wording.js";
+import { describePoint } from "../../board/board.js";
+import { isAgainstComputer } from "../../model/playing.js";
+import { markName, nextStone, RULE_SETS, winnerOf } from "../../model/rules.js";
+import { state } from "../../session/state.js";
+import { describeResult, describeScore, explain } from "../shared/wording.js";
 
 const OWN_OPENING = {
   three: ["Open", "Place Black, White, Black. Your opponent then picks a colour, so keep it even."],

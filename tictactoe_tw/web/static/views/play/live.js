@@ -1,15 +1,15 @@
 // Who is playing and who is waiting.
 
-import { byId, draw, element, setText, shield } from "../lib/dom.js";
-import { addRoute, linkTo } from "../lib/router.js";
-import { lineIn, linesIn } from "../model/connection.js";
-import { titleOf } from "../model/rules.js";
-import { connection, ownName } from "../model/session.js";
-import { onChange, state } from "../model/state.js";
-import { termsOf } from "../model/terms.js";
-import { listRow } from "./rows.js";
+import { byId, draw, element, setText, shield } from "../../lib/dom.js";
+import { addRoute, linkTo } from "../../lib/router.js";
+import { lineIn, linesIn } from "../../session/connection.js";
+import { titleOf } from "../../model/rules.js";
+import { connection, ownName } from "../../session/session.js";
+import { onChange, state } from "../../session/state.js";
+import { termsOf } from "../../model/terms.js";
+import { listRow } from "../shared/rows.js";
 import { start } from "./starting.js";
-import { describeTerms } from "./wording.js";
+import { describeTerms } from "../shared/wording.js";
 
 const REFRESH_MS = 4000;
 const VIEWS = ["home", "waiting", "live"];

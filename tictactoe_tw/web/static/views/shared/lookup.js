@@ -1,7 +1,7 @@
 // A view of something that is looked up. It never shows one address's answer under another's.
 
-import { addRoute, currentRoute } from "../lib/router.js";
-import { changed, onChange, state } from "../model/state.js";
+import { addRoute, currentRoute } from "../../lib/router.js";
+import { changed, onChange, state } from "../../session/state.js";
 
 /**
  * `load` gets the route, on each visit and whenever the server has been reached anew. `show` gets the route and

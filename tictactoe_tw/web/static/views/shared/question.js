@@ -1,6 +1,6 @@
 // A question before something that cannot be undone.
 
-import { byId, element, openDialog, setText } from "../lib/dom.js";
+import { byId, element, openDialog, setText } from "../../lib/dom.js";
 
 /** `answers` is a list of labels, each with what to do. */
 export function askFirst(title, detail, answers) {

@@ -1,7 +1,7 @@
 // The fields in which terms are chosen, for a game and for a tournament.
 
-import { RULE_SETS } from "../model/rules.js";
-import { CLUB_TERMS, gameTerms, secondsOf } from "../model/terms.js";
+import { RULE_SETS } from "../../model/rules.js";
+import { CLUB_TERMS, gameTerms, secondsOf } from "../../model/terms.js";
 
 export const CHOICES = { ...RULE_SETS, club: { title: "Club rules" } };
 

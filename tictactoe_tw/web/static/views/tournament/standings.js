@@ -1,9 +1,9 @@
 // A tournament's tables, for its page and for the projector.
 
-import { element } from "../lib/dom.js";
-import { linkTo } from "../lib/router.js";
-import { isLive, written } from "../model/tournament.js";
-import { tableRow } from "./rows.js";
+import { element } from "../../lib/dom.js";
+import { linkTo } from "../../lib/router.js";
+import { isLive, written } from "../../model/tournament.js";
+import { tableRow } from "../shared/rows.js";
 
 function table(headings, rows) {
   const head = element("tr", {}, ...headings.map((heading) => element("th", { scope: "col" }, heading)));

@@ -1,12 +1,12 @@
 // The dialogs for logging in and for one's own account. No field has a maximum length, which would cut a paste short.
 
-import { announce, byId, onSubmit, openDialog, setText } from "../lib/dom.js";
-import { linkTo } from "../lib/router.js";
-import { aside, lineIn } from "../model/connection.js";
-import { changePassword, deleteAccount, isSharedComputer, logIn, logOut } from "../model/identity.js";
-import { playHere } from "../model/place.js";
-import { changed, isPlaying, notify, onChange, state } from "../model/state.js";
-import { schoolIn } from "./player.js";
+import { announce, byId, onSubmit, openDialog, setText } from "../../lib/dom.js";
+import { linkTo } from "../../lib/router.js";
+import { aside, lineIn } from "../../session/connection.js";
+import { changePassword, deleteAccount, isSharedComputer, logIn, logOut } from "../../session/identity.js";
+import { playHere } from "../../model/place.js";
+import { changed, isPlaying, notify, onChange, state } from "../../session/state.js";
+import { schoolIn } from "../records/player.js";
 import { setLink } from "./rows.js";
 import { explain } from "./wording.js";
 

@@ -1,6 +1,6 @@
 // Rows of the lists and tables.
 
-import { element } from "../lib/dom.js";
+import { element } from "../../lib/dom.js";
 
 export function listRow(title, detail, action) {
   return element("li", {}, element("div", {}, element("b", {}, title), element("small", {}, detail)), action);

@@ -1,17 +1,17 @@
 // The game being played or watched. Each button has a slot of its own, which it keeps whatever happens.
 
-import { Board, describePoint } from "../board/board.js";
-import { Players } from "../board/players.js";
-import { announce, byId, openDialog, setShown, setText, shield } from "../lib/dom.js";
-import { addRoute, currentRoute, linkTo, redirect } from "../lib/router.js";
-import { goHome } from "../model/place.js";
-import { askForDraw, askForRematch, chooseSide, isAgainstComputer, leaveGame, playMove } from "../model/playing.js";
-import { markName, nextStone, otherMark, stonesOn, titleOf, usesStones } from "../model/rules.js";
-import { changed, onChange, state } from "../model/state.js";
-import { watch } from "../model/watching.js";
-import { setLink } from "./rows.js";
+import { Board, describePoint } from "../../board/board.js";
+import { Players } from "../../board/players.js";
+import { announce, byId, openDialog, setShown, setText, shield } from "../../lib/dom.js";
+import { addRoute, currentRoute, linkTo, redirect } from "../../lib/router.js";
+import { goHome } from "../../model/place.js";
+import { askForDraw, askForRematch, chooseSide, isAgainstComputer, leaveGame, playMove } from "../../model/playing.js";
+import { markName, nextStone, otherMark, stonesOn, titleOf, usesStones } from "../../model/rules.js";
+import { changed, onChange, state } from "../../session/state.js";
+import { watch } from "../../model/watching.js";
+import { setLink } from "../shared/rows.js";
 import { describeStatus, isChoiceDue } from "./status.js";
-import { describeTime } from "./wording.js";
+import { describeTime } from "../shared/wording.js";
 
 const board = new Board(byId("board"), playMove, changed);
 const players = new Players(byId("players"));

@@ -1,9 +1,9 @@
 // The banners. They float over the page, so that nothing shifts under a finger when one comes or goes.
 
-import { byId, setShown, setText } from "../lib/dom.js";
-import { currentRoute, go, linkTo, onNavigate } from "../lib/router.js";
-import { playHere } from "../model/place.js";
-import { changed, isPlaying, notify, onChange, state } from "../model/state.js";
+import { byId, setShown, setText } from "../../lib/dom.js";
+import { currentRoute, go, linkTo, onNavigate } from "../../lib/router.js";
+import { playHere } from "../../model/place.js";
+import { changed, isPlaying, notify, onChange, state } from "../../session/state.js";
 import { explain } from "./wording.js";
 
 const NOTICE_MS = 12000;

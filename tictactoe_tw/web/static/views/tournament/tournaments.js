@@ -1,16 +1,16 @@
 // The list of tournaments, and the form that makes one.
 
-import { byId, draw, element, onSubmit, setText } from "../lib/dom.js";
-import { currentRoute, go, linkTo } from "../lib/router.js";
-import { lineIn, linesIn } from "../model/connection.js";
-import { connection } from "../model/session.js";
-import { changed, state } from "../model/state.js";
-import { defaultRules, wordsFor } from "../model/terms.js";
-import { asAccount, requireLogin } from "./account.js";
-import { addLookup } from "./lookup.js";
-import { listRow } from "./rows.js";
-import { CHOICES, fitFields, termsIn } from "./terms.js";
-import { describeTerms, explainForTournament } from "./wording.js";
+import { byId, draw, element, onSubmit, setText } from "../../lib/dom.js";
+import { currentRoute, go, linkTo } from "../../lib/router.js";
+import { lineIn, linesIn } from "../../session/connection.js";
+import { connection } from "../../session/session.js";
+import { changed, state } from "../../session/state.js";
+import { defaultRules, wordsFor } from "../../model/terms.js";
+import { asAccount, requireLogin } from "../shared/account.js";
+import { addLookup } from "../shared/lookup.js";
+import { listRow } from "../shared/rows.js";
+import { CHOICES, fitFields, termsIn } from "../shared/terms.js";
+import { describeTerms, explainForTournament } from "../shared/wording.js";
 
 const REFRESH_MS = 5000;
 const STATES = { open: "Open for entries", running: "Being played", over: "Over" };

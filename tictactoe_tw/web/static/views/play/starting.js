@@ -1,11 +1,11 @@
 // The ways into a game that several views share: terms, the computer's levels and room links.
 
-import { draw, element } from "../lib/dom.js";
-import { addRoute, currentRoute, go, linkTo, redirect } from "../lib/router.js";
-import { fetchJson } from "../model/connection.js";
-import { playHere, wishFor } from "../model/place.js";
-import { notify, state } from "../model/state.js";
-import { gameTerms } from "../model/terms.js";
+import { draw, element } from "../../lib/dom.js";
+import { addRoute, currentRoute, go, linkTo, redirect } from "../../lib/router.js";
+import { fetchJson } from "../../session/connection.js";
+import { playHere, wishFor } from "../../model/place.js";
+import { notify, state } from "../../session/state.js";
+import { gameTerms } from "../../model/terms.js";
 
 const ROOM_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789";
 

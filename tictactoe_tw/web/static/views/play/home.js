@@ -1,15 +1,15 @@
 // Choosing a game and an opponent.
 
-import { Board } from "../board/board.js";
-import { byId, element, onSubmit, setText } from "../lib/dom.js";
-import { go } from "../lib/router.js";
-import { thisBrowser } from "../lib/storage.js";
-import { positionAfter, RULE_SETS, usesStones } from "../model/rules.js";
-import { notify, onChange } from "../model/state.js";
-import { defaultRules, secondsOf } from "../model/terms.js";
+import { Board } from "../../board/board.js";
+import { byId, element, onSubmit, setText } from "../../lib/dom.js";
+import { go } from "../../lib/router.js";
+import { thisBrowser } from "../../lib/storage.js";
+import { positionAfter, RULE_SETS, usesStones } from "../../model/rules.js";
+import { notify, onChange } from "../../session/state.js";
+import { defaultRules, secondsOf } from "../../model/terms.js";
 import { newRoomName, showBotButtons, start } from "./starting.js";
-import { CHOICES, fitFields, termsIn } from "./terms.js";
-import { describeRating } from "./wording.js";
+import { CHOICES, fitFields, termsIn } from "../shared/terms.js";
+import { describeRating } from "../shared/wording.js";
 
 // Moves for the picture of each board, counted from its centre.
 const SAMPLE_MARKS = [[0, 0], [-1, 0], [-1, 1], [1, -1], [1, 1], [0, 1]];

@@ -1,16 +1,16 @@
 // Stepping through a finished game, and through the forced wins that its review has found.
 
-import { Board, describePoint } from "../board/board.js";
-import { Players } from "../board/players.js";
-import { byId, element, setText } from "../lib/dom.js";
-import { redirect } from "../lib/router.js";
-import { fetchRecord, isDrawn } from "../model/game.js";
-import { fetchReview, withForcedWin } from "../model/review.js";
-import { markName, positionAfter, titleOf } from "../model/rules.js";
-import { notify } from "../model/state.js";
-import { addLookup } from "./lookup.js";
-import { complain } from "./notices.js";
-import { describeDate, describeScore, describeTime, explain, how } from "./wording.js";
+import { Board, describePoint } from "../../board/board.js";
+import { Players } from "../../board/players.js";
+import { byId, element, setText } from "../../lib/dom.js";
+import { redirect } from "../../lib/router.js";
+import { fetchRecord, isDrawn } from "../../model/game.js";
+import { fetchReview, withForcedWin } from "../../model/review.js";
+import { markName, positionAfter, titleOf } from "../../model/rules.js";
+import { notify } from "../../session/state.js";
+import { addLookup } from "../shared/lookup.js";
+import { complain } from "../shared/notices.js";
+import { describeDate, describeScore, describeTime, explain, how } from "../shared/wording.js";
 
 const board = new Board(byId("replay-board"));
 const players = new Players(byId("replay-players"));

@@ -1,9 +1,9 @@
 // The page's own words for the protocol's codes, where the server's prose is for people at a terminal.
 
-import { Refusal } from "../model/connection.js";
-import { titleOf } from "../model/rules.js";
-import { state } from "../model/state.js";
-import { secondsOf } from "../model/terms.js";
+import { Refusal } from "../../session/connection.js";
+import { titleOf } from "../../model/rules.js";
+import { state } from "../../session/state.js";
+import { secondsOf } from "../../model/terms.js";
 
 const REFUSALS = {
   auth: "Wrong name or password.",

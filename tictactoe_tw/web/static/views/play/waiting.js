@@ -1,12 +1,12 @@
 // Waiting for an opponent, or for the friend who has the room's link.
 
-import { byId, setText } from "../lib/dom.js";
-import { goHome } from "../model/place.js";
-import { onChange, state } from "../model/state.js";
-import { commandFor, defaultRules, gameTerms } from "../model/terms.js";
-import { Sharing } from "./sharing.js";
+import { byId, setText } from "../../lib/dom.js";
+import { goHome } from "../../model/place.js";
+import { onChange, state } from "../../session/state.js";
+import { commandFor, defaultRules, gameTerms } from "../../model/terms.js";
+import { Sharing } from "../shared/sharing.js";
 import { roomLink, showBotButtons, start } from "./starting.js";
-import { describeRating, describeTerms } from "./wording.js";
+import { describeRating, describeTerms } from "../shared/wording.js";
 
 const sharing = new Sharing(byId("room-link"));
 

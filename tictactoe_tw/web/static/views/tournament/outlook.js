@@ -1,6 +1,6 @@
 // What someone at a tournament is waiting for: a headline and a detail.
 
-import { currentGames, describeProgress, describeWinners, written } from "../model/tournament.js";
+import { currentGames, describeProgress, describeWinners, written } from "../../model/tournament.js";
 
 const count = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
 

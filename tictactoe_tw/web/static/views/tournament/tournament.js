@@ -1,18 +1,18 @@
 // One tournament: taking part in it, following it and running it.
 
-import { byId, draw, element, setText, shield } from "../lib/dom.js";
-import { addRoute, currentRoute, go, linkTo, redirect } from "../lib/router.js";
-import { attend, goHome } from "../model/place.js";
-import { connection } from "../model/session.js";
-import { changed, isPlaying, notify, onChange, state } from "../model/state.js";
-import { followTournament, isLive, pathOf, written } from "../model/tournament.js";
-import { asAccount, requireLogin } from "./account.js";
+import { byId, draw, element, setText, shield } from "../../lib/dom.js";
+import { addRoute, currentRoute, go, linkTo, redirect } from "../../lib/router.js";
+import { attend, goHome } from "../../model/place.js";
+import { connection } from "../../session/session.js";
+import { changed, isPlaying, notify, onChange, state } from "../../session/state.js";
+import { followTournament, isLive, pathOf, written } from "../../model/tournament.js";
+import { asAccount, requireLogin } from "../shared/account.js";
 import { describeOutlook } from "./outlook.js";
-import { askFirst } from "./question.js";
-import { listRow, setLink } from "./rows.js";
-import { Sharing } from "./sharing.js";
+import { askFirst } from "../shared/question.js";
+import { listRow, setLink } from "../shared/rows.js";
+import { Sharing } from "../shared/sharing.js";
 import { crosstable, gameLink, placesTable } from "./standings.js";
-import { describePlan, explainForTournament, how } from "./wording.js";
+import { describePlan, explainForTournament, how } from "../shared/wording.js";
 
 const RESULT_MS = 4000;
 

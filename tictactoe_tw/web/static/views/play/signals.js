@@ -1,8 +1,8 @@
 // Calling someone who is looking elsewhere: the tab's title, and a sound that can be muted.
 
-import { announce, byId } from "../lib/dom.js";
-import { thisBrowser } from "../lib/storage.js";
-import { onChange, state } from "../model/state.js";
+import { announce, byId } from "../../lib/dom.js";
+import { thisBrowser } from "../../lib/storage.js";
+import { onChange, state } from "../../session/state.js";
 
 const TITLE = document.title;
 const TUNES = { start: [523, 784], turn: [659], hurry: [880, 880, 880] };

@@ -1,7 +1,7 @@
 // A link for other people: as text to copy, and as a QR code.
 
-import { announce, element, setText } from "../lib/dom.js";
-import { fetchJson } from "../model/connection.js";
+import { announce, element, setText } from "../../lib/dom.js";
+import { fetchJson } from "../../session/connection.js";
 
 const IS_LOCAL = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
 
