@@ -15,6 +15,34 @@ settings.load_profile("seeded")
 os.environ.pop("TICTACTOE_DB", None)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="only the logic: no server, PostgreSQL, browser or slow test")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: starts programs or searches deeply, so --quick leaves it out")
+
+
+def pytest_ignore_collect(collection_path, config):
+    return (config.getoption("quick") and collection_path.name == "page") or None
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=[item for item in items if not is_quick(item)])
+        items[:] = filter(is_quick, items)
+
+
+def is_quick(item):
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    return not (
+        item.get_closest_marker("slow")
+        or {"serve", "server", "postgres"} & set(item.fixturenames)
+        or parameters.get("location") == "postgres"
+        or parameters.get("make_either") == "a cluster"
+    )
+
+
 @pytest.fixture(autouse=True)
 def own_state_folder(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))

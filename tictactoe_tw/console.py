@@ -36,7 +36,7 @@ def decoded(what: str, text: str) -> str:
         raise Unreadable(f"{what} is neither UTF-8 nor in this console's encoding.") from None
 
 
-def input_lines() -> Iterator[str]:
+def input_lines(errors: str = "strict") -> Iterator[str]:
     """Standard input's, each as soon as it has come. A pipe or a file is UTF-8, or UTF-16 with a byte-order mark.
 
     Unbuffered, since a thread that waits on ``sys.stdin`` makes Python abort at exit.
@@ -47,7 +47,7 @@ def input_lines() -> Iterator[str]:
     data = os.read(source, 4096)
     is_utf_16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     encoding = os.device_encoding(source) or ("utf-16" if is_utf_16 else "utf-8")
-    decoder, unfinished, after_cr = codecs.getincrementaldecoder(encoding)(), "", False
+    decoder, unfinished, after_cr = codecs.getincrementaldecoder(encoding)(errors), "", False
     while True:
         try:
             text = decoder.decode(data, final=not data)

@@ -74,3 +74,17 @@ def test_each_row_gets_a_slip_and_a_second_run_changes_nothing(stored_world, run
     stored = dict(stored_world.query("SELECT name, password_hash FROM accounts WHERE school = 'Hill'"))
     assert list(stored) == ["Ann_Lee", "Bo"]
     assert hasher.verify(stored["Ann_Lee"], first[0][1]) and hasher.verify(stored["Bo"], PASSWORD)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Surname\nAnn,Lee\nAnn,Kim\n",
+        "Name,Surname\nAnn Lee,Lee\nAnn Kim,Kim\n",
+        "Students\nFirst name,Last name\nAnn,Lee\nAnn,Kim\n",
+        "Student,Name\n1001,Ann Lee\n1002,Ann Kim\n",
+        "Student\nAnn Lee\nAnn Kim\n",
+    ],
+)
+def test_headings_that_could_mislead(tmp_path, text):
+    assert read(tmp_path, text) == [("Ann_Lee", ""), ("Ann_Kim", "")]

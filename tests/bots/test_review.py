@@ -7,6 +7,7 @@ from functools import cache
 import pytest
 
 from tictactoe_tw.bots import review
+from tictactoe_tw.bots.deadline import OutOfTime
 from tictactoe_tw.bots.position import Position
 from tictactoe_tw.bots.proofs import Prover
 from tictactoe_tw.bots.strategy import choose_move
@@ -138,3 +139,12 @@ def test_a_double_three_wins_only_where_it_is_allowed(rules, is_win):
 def test_games_without_a_move_or_with_many_rounds():
     assert review.review("omok", [b""]) == review.review("tictactoe", [b""]) == []
     assert [each.round for each in review.review("tictactoe", [bytes([4, 1])] * 99)] == list(range(1, 100))
+
+
+def test_no_defence_is_named_that_could_not_be_searched():
+    prover, position = Prover(3000), Position.of(Board("standard").play(8, 8))
+    prover.positions_left = 0
+    with pytest.raises(OutOfTime):
+        for _ in range(1000):
+            assert prover.find_defence(position, 100, but=0) is not None
+            prover.positions_left = 0

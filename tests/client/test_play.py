@@ -6,13 +6,14 @@ import re
 import signal
 import subprocess
 import termios
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import pytest
 import trustme
 
 from tests.support.lines import PASSWORD
 from tests.support.real import HOST, PATIENCE, TICTACTOE, Server, eventually, unused_port
+from tictactoe_tw.client.session import Session, Status
 
 
 class Screen:
@@ -171,7 +172,7 @@ def test_a_script_piped_all_at_once_waits_for_its_turns(server):
     other.ask("JOIN omok rounds=2 time=40 room=script", "WAIT")
     argv = [TICTACTOE, "play", server.address, "--room", "script"]
     with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as client:
-        client.stdin.write(b"\xef\xbb\xbfy\r\n2 1\r\nping\r\nmove 2 2\r\n")
+        client.stdin.write(b"\xef\xbb\xbfy\r\n2 1\r\nping\r\nSAY caf\xe9\r\nb2\r\n")
         client.stdin.close()
         for column in "12":
             other.until("TURN")
@@ -220,3 +221,12 @@ def test_tls_verifies_the_certificate(serve, tmp_path):
     assert "Waiting for an opponent" in piped("y\n", port, "--ca", tmp_path / "ca.pem").stdout
     assert "certificate was refused" in piped("y\n", port, "--tls").stderr
     assert "certificate was refused" in piped("y\n", f"localhost:{port}", "--ca", tmp_path / "ca.pem").stderr
+
+
+def test_the_session_knows_of_watching_a_room_and_of_logging_out(server):
+    with closing(Session(server.address, None, lambda _: None)) as session:
+        guest = session.name
+        session.log_in("leaver", PASSWORD, register=True)
+        session.require("LOGOUT")
+        session.require("WATCH room=friday")
+        assert (session.name, session.status) == (guest, Status.WATCHING)

@@ -228,3 +228,11 @@ def test_the_manuals_class(tmp_path):
     ]
     assert "my_bot plays" in said[0] and "[x]" in said[0]
     assert len((tmp_path / "grades.csv").read_text().splitlines()) == 3
+
+
+@pytest.mark.parametrize("own", [FIRST, "def choosemove(board): pass", "from smart import choose_move"])
+def test_a_file_named_bot_is_the_pupils_only_bot(tmp_path, own):
+    put(tmp_path, {"dee/bot.py": own, "dee/example.py": FIRST, "dee/smart.py": FIRST})
+    remarks = []
+    assert [(each.name, each.path.name) for each in find_bots([str(tmp_path)], remarks.append)] == [("dee", "bot.py")]
+    assert remarks[0].startswith("Left out example.py")

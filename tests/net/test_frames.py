@@ -1,6 +1,7 @@
 """The shortcut for WebSocket frames, held to the library at every split of the input; and a socket's keepalive."""
 
 from itertools import pairwise
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets import protocol
@@ -9,6 +10,7 @@ from websockets.utils import apply_mask
 
 from tests.support.fake import RENDERERS, Transport
 from tictactoe_tw.dialects.text.dialect import TextDialect
+from tictactoe_tw.net.connection import MAX_UNREAD
 from tictactoe_tw.net.frames import Frames
 from tictactoe_tw.net.websocket import KEEPALIVE_SECONDS, GameSocket
 
@@ -92,3 +94,14 @@ def test_a_peer_that_answers_no_ping_is_dropped(world):
     assert not transport.is_closed
     world.advance(1)
     assert (transport.is_closed, world.shared.gate.admitted) == (True, 0)
+
+
+def test_pongs_count_as_unread_output(world):
+    socket = GameSocket(world.shared, TextDialect(RENDERERS, is_telnet=False), None, None)
+    socket.makeConnection(transport := Transport(world.clock, socket, "127.0.0.1"))
+    transport.producer.pauseProducing()
+    for _ in range(300):
+        if not transport.disconnecting:
+            socket.dataReceived(frame(b"x" * 125, 0x89) * 30 + frame(b"", 0x8A))
+            world.advance(1)
+    assert transport.was_aborted and len(transport.unread) < MAX_UNREAD

@@ -185,3 +185,16 @@ def test_the_computer_never_loses_on_time_even_with_no_search_process(world):
             person.say("{} {}".format(*game.board.legal_moves()[-1]))
         world.advance(0.05)
     assert game.outcome.reason == "line"
+
+
+def test_a_bot_whose_move_crosses_an_offer_plays_on(world):
+    world.rng.first_to_wait_begins = True
+    human = world.guest()
+    human.say("BOT tictactoe hard")
+    human.say("MOVE 2 2")
+    human.feed(b"DRAW\r\n")
+    world.pool.answer()
+    assert "MOVED o 1 1" in human.heard()
+    human.say("MOVE 3 3")
+    world.pool.answer()
+    assert keywords(human.heard()) == "MOVED TURN"

@@ -6,7 +6,7 @@ from twisted.internet.defer import Deferred, fail, succeed
 from tests.support.fake import World, keywords, play
 from tests.support.lines import DRAWN, PASSWORD, X_WINS
 from tests.tournament.conftest import with_pulse
-from tictactoe_tw.storage import tournaments
+from tictactoe_tw.storage import store, tournaments
 from tictactoe_tw.tournament import swiss
 
 SETTLE = 2
@@ -300,3 +300,58 @@ def test_a_full_server_keeps_players_waiting_but_not_absent():
     assert after(b, 60) == ["PAIRING cup 1 3 c"]
     play(a, d, X_WINS)
     assert after(b)[-1] == "TURN 600"
+
+
+def test_nobody_is_absent_while_the_server_refuses_their_join(world, monkeypatch):
+    host, a, b = hold(world, "ab", "wait=20", start=False)
+    b.say("LEAVE")
+    begin(host)
+    a.heard()
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "MAX_QUERIES_WAITING", 0)
+        assert b.say("JOIN tournament=cup") == ["ERR slow-down"]
+        world.pass_on_orders()
+        world.advance(60)
+    world.pass_on_orders()
+    assert after(a, 15) == []
+    assert after(a, 5)[0] == "WIN absent"
+
+
+def test_a_refused_or_repeated_change_writes_nothing(world):
+    host, a, *_ = hold(world, "abcd", start=False)
+    a.say("TOURNAMENT WITHDRAW cup")
+    version = world.query("select version from tournaments")
+    assert (a.say("TOURNAMENT WITHDRAW cup"), host.say("TOURNAMENT WITHDRAW cup")) == (
+        ["OK tournament"],
+        ["ERR not-found"],
+    )
+    assert world.query("select version from tournaments") == version
+
+
+@pytest.mark.parametrize("is_queued", [False, True])
+def test_a_tournament_game_gets_the_next_free_table(is_queued):
+    world = World(max_games=1)
+    x, _ = world.pair()
+    _, a, _ = hold(world, "ab")
+    waiting = [world.guest() for _ in range(2 * is_queued)]
+    for guest in waiting:
+        guest.say("JOIN")
+    assert "AGAIN" not in keywords(x.say("RESIGN"))
+    assert "START" in keywords(after(a))
+    a.say("RESIGN")
+    assert all("START" in keywords(after(guest)) for guest in waiting)
+
+
+def test_nobody_is_told_of_a_pairing_once_it_is_over(world):
+    host, a, _ = hold(world, "ab", start=False)
+    a.say("LEAVE")
+    begin(host)
+    host.say("TOURNAMENT END cup")
+    assert keywords(a.say("JOIN tournament=cup")) == "FINAL LOBBY"
+
+
+def test_a_pairing_process_that_is_killed_is_an_error(monkeypatch):
+    monkeypatch.setattr(swiss, "getProcessOutputAndValue", lambda *_, **__: fail((b"", b"", 9)))
+    errors = []
+    Deferred.fromCoroutine(swiss.ProcessPairer(None).pair([])).addErrback(errors.append)
+    assert errors[0].getErrorMessage() == "The pairing process was killed by signal 9."

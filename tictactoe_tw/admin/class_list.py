@@ -18,7 +18,8 @@ _TITLE_ROWS = 10
 _HEADINGS = {
     "first": "first ?(name)?|given ?name|forename|vorname|prenom|nombre",
     "last": "last ?(name)?|surname|family ?name|nachname|apellidos?",
-    "name": "((student|pupil|player|full|display)s? ?)?names?|students?|pupils?|players?|nom|이름|성명",
+    "name": "((student|pupil|player|full|display)s? ?)?names?|nom|이름|성명",
+    "pupil": "students?|pupils?|players?",
     "login": "user ?name|nick ?name|login",
     "school": "school( name)?|schule|ecole|학교",
     "email": "e ?mail( address)?|이메일",
@@ -41,13 +42,12 @@ Rows = list[tuple[int, list[str]]]
 
 def read_class_list(path: Path) -> list[Pupil]:
     rows = _rows(_text(path))
-    for index, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
-        columns = _columns_headed(cells)
-        if columns.keys() & {"name", "first", "login"}:
-            rows = [row for row in rows[index + 1 :] if _columns_headed(row[1]) != columns]
-            break
-        if len(columns) > 1:
-            raise DatabaseProblem(f"{path} has no column of names. {_ADVICE}")
+    headed = [_columns_headed(cells) for _, cells in rows[:_TITLE_ROWS]]
+    columns = max(headed, key=len, default={})  # A title such as "Students" looks like one heading.
+    if columns.keys() & {"name", "first", "login"}:
+        rows = [row for row in rows[headed.index(columns) + 1 :] if _columns_headed(row[1]) != columns]
+    elif len(columns) > 1:
+        raise DatabaseProblem(f"{path} has no column of names. {_ADVICE}")
     else:
         rows = _without_title(rows)
         columns = _columns_guessed(path, rows)
@@ -99,7 +99,8 @@ def _columns_headed(cells: list[str]) -> dict[str, int]:
         words = " ".join(re.findall(r"[^\W_]+", searchable(re.sub(r"\(.*\)", "", cell))))
         if key := next((key for key, pattern in _HEADINGS.items() if re.fullmatch(pattern, words)), None):
             columns.setdefault(key, at)
-    return columns
+    pupil = columns.pop("pupil", None)  # Beside a column of names, it holds their numbers.
+    return columns if pupil is None or columns.keys() & {"name", "first"} else columns | {"name": pupil}
 
 
 def _without_title(rows: Rows) -> Rows:
@@ -133,7 +134,9 @@ def _columns_guessed(path: Path, rows: Rows) -> dict[str, int]:
 
 
 def _pupil(line: int, cells: dict[str, str]) -> Pupil:
-    # Beside a column of first names, one headed Name holds the last.
-    parts = [cells.get("first", ""), cells.get("last", cells.get("name", ""))]
-    name = " ".join(parts) if "first" in cells else cells.get("name", cells.get("login", ""))
+    name, last = cells.get("name", cells.get("login", "")), cells.get("last", "")
+    if "first" in cells:  # Beside it, a column headed Name holds the last names.
+        name = f"{cells['first']} {cells.get('last', cells.get('name', ''))}"
+    elif "name" in cells and f" {last} " not in f" {name.replace(',', ' ')} ":
+        name = f"{name} {last}"
     return Pupil(line, "_".join(name.split()), *(cells.get(key, "") for key in ("school", "email", "password")))

@@ -82,8 +82,13 @@ class BotPeer:
 
     def send(self, event: events.Event) -> None:
         match event:
-            case events.Position(board=board) | events.Moved(board=board):
+            case events.Position(board=board):
                 self._board, self._move_by = board, None
+            case events.Moved(board=board):
+                self._board, self._move_by = board, None
+                if self._is_offered_draw and board.turn != self._mark:  # Its own move has crossed the offer.
+                    self._is_offered_draw = False
+                    self._stop_thinking()
             case events.Turn(seconds):
                 self._move_by = self._clock.seconds() + seconds_for_move(seconds, self._increment) * _CLOCK_SHARE
                 self._think()
@@ -161,8 +166,7 @@ class BotPeer:
         own_outlook = outlook_for_mover if self._board.turn == self._mark else -outlook_for_mover
         self._is_offered_draw = False
         self.occupant.handle(Draw(is_willing=own_outlook <= 0))
-        if own_outlook > 0:
-            self._think()
+        self._think()  # Even after a yes, which ends nothing if the offer has just lapsed.
 
     def _answer_without_pool(self) -> None:
         board, search = self._board, self._search

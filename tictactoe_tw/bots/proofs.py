@@ -15,6 +15,7 @@ class Prover:
 
     def __init__(self, positions: int) -> None:
         self.positions_left = positions
+        self._reserve, self._least_for_a_defence = positions // 5, positions // 30
         self._budget = Budget(0)
         self._forcing = ForcingSearch(self._budget)
         self.known_win = self._forcing.known_win
@@ -36,13 +37,24 @@ class Prover:
         return found
 
     def find_defence(self, position: Position, positions: int, but: int) -> int | None:
-        """A move after which no win was found for the opponent. None proves that all the others lose."""
+        """A move after which no win was found for the opponent. None proves that all the others lose.
+
+        Raises OutOfTime rather than name a move that it could not afford to search.
+        """
         free = [cell for cell, mark in enumerate(position.cells) if mark == "." and cell != but]
         for move in position.ranked(position.allowed(free)):
             after = position.play(move)
+            self._top_up()
             if "." not in after.cells or self.find_win(after, positions) is None:
                 return move
         return None
+
+    def _top_up(self) -> None:
+        lacking = max(self._least_for_a_defence - self.positions_left, 0)
+        if lacking > self._reserve:
+            raise OutOfTime
+        self._reserve -= lacking
+        self.positions_left += lacking
 
     def add_win(self, position: Position, move: int) -> None:
         """Once every answer to that move has been proved to lose."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import accumulate, islice
 
 from tictactoe_tw.bots import minimax
+from tictactoe_tw.bots.deadline import OutOfTime
 from tictactoe_tw.bots.patterns import Threat
 from tictactoe_tw.bots.position import Position
 from tictactoe_tw.bots.proofs import Prover
@@ -68,7 +69,10 @@ def proved(rules: str, round: int, cells: bytes, prover: Prover) -> list[Remark]
         win = wins[index] = prover.find_win(before, _FOR_A_LOOK if leads_to_a_win else _FOR_A_GLANCE, played)
         has_missed_five = Threat.FIVE in before.mover.threats and not (is_won and index == len(cells) - 1)
         if wins[index + 1] is not None:
-            better = prover.find_defence(before, _FOR_A_LOOK, played) if win is None else win
+            try:
+                better = prover.find_defence(before, _FOR_A_LOOK, played) if win is None else win
+            except OutOfTime:
+                break
             if better is None and index and Threat.FIVE not in before.mover.threats:
                 prover.add_win(positions[index - 1], cells[index - 1])
             if better is not None:

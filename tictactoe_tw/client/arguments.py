@@ -13,7 +13,7 @@ from tictactoe_tw.console import decoded, input_lines
 from tictactoe_tw.rules.rule_sets import RULE_SETS
 
 ADDRESS_HELP = "host, host:port or [IPv6]:port (default: 127.0.0.1:3333)"
-_LINES = input_lines()
+_LINES = input_lines("replace")
 
 
 def add_shared_flags(parser: ArgumentParser) -> None:

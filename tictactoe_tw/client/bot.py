@@ -71,6 +71,7 @@ class Bot:
         self._has_finished_tournament = False
         self._results: Counter[str] = Counter()
         self._board = Board()
+        self._game = ""
         self._rules = self._opponent = ""
         self._clock: tuple[float, float] | None = None
         self._opening: str | None = None
@@ -108,8 +109,8 @@ class Bot:
 
     def hear(self, line: Line) -> None:
         match line.keyword, *line.fields:
-            case "GAME", _, rules, *_:
-                self._rules, self._clock = rules, game_clock(line)
+            case "GAME", game, rules, *_:
+                self._game, self._rules, self._clock = game, rules, game_clock(line)
             case "PAIRING", _, _, _, opponent, *_:
                 self._opponent = opponent
             case "START", _, opponent, *_:
@@ -135,13 +136,15 @@ class Bot:
                 self._report(line.prose)
 
     def _move(self, session: Session, deadline: float) -> None:
-        board = self._board
+        game, board = self._game, self._board
         thinking = Thinking(self._mind, Turn(board, deadline - monotonic(), self._clock, self._opening))
         thinking.start()
         try:
             thinking.join(0.1)
             while thinking.is_alive() and monotonic() < deadline:
                 session.listen(0.001)
+                if self._game != game:  # A tournament does not wait, and its next game must not pay for this one.
+                    return
                 thinking.join(0.05)
             answer = thinking.answer()
         finally:

@@ -23,6 +23,7 @@ class Line(NamedTuple):
     keyword: str = ""
     fields: tuple[str, ...] = ()
     prose: str = ""
+    rings: bool = False
 
     @classmethod
     def parse(cls, data: bytes) -> "Line":
@@ -30,7 +31,8 @@ class Line(NamedTuple):
         text = data.decode(errors="replace")
         if text.startswith(" "):
             pieces = re.split(f"({COLOR.pattern})", text)
-            return cls(prose="".join(piece if COLOR.fullmatch(piece) else printable(piece) for piece in pieces))
+            prose = "".join(piece if COLOR.fullmatch(piece) else printable(piece) for piece in pieces)
+            return cls(prose=prose, rings=text.startswith("  \a"))
         head, _, prose = printable(text).partition(" - ")
         keyword, *fields = head.split() or [""]
         return cls(keyword, tuple(fields), prose)

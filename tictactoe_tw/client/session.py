@@ -64,7 +64,7 @@ class Session:
     ) -> None:
         self.status = Status.LOBBY
         self.deadline: float | None = None
-        self.name = ""
+        self.name = self._guest_name = ""
         self.tournament: str | None = None
         """The one that the player is present in."""
         self._address, self._tls, self._hear = address, tls, hear
@@ -81,6 +81,10 @@ class Session:
             self._connect()
         except ClientError as error:
             raise ClientError(f"Cannot connect to {address}. {error}") from None
+
+    def setting(self, key: str) -> str | None:
+        """The value that it was last SET to."""
+        return narrow(self._settings[key]).lower().replace("=", " ").split()[-1] if key in self._settings else None
 
     def ask(self, command: str, hidden: tuple[str, ...] = ()) -> Line | None:
         """Send a command and hear its whole answer, except ``hidden`` keywords. Returns the ERR line, if any.
@@ -158,7 +162,7 @@ class Session:
                 break
             if line.keyword == "ERR":
                 refusal = line
-            if line.keyword not in hidden:
+            if line.keyword not in hidden or (line.keyword, line.field(0)) == ("OK", "watch"):
                 self._take(line)
         self._connection.further_patience = 0
         if refusal is None:
@@ -173,11 +177,12 @@ class Session:
     def _remember(self, command: str) -> None:
         verb, key, *_ = [*narrow(command).lower().replace("=", " ").split(), "", ""]
         if verb in ("unregister", "logout"):
-            self._is_logged_in, self._key = False, None
+            self._is_logged_in, self._key, self.name = False, None, self._guest_name
         elif verb in ("login", "register") or (verb, key) == ("set", "password"):
             self._is_logged_in, self._key = True, None  # Any key so far is another account's, or cancelled.
         elif verb == "nick":
-            self._settings[verb], self.name = command, f"guest-{narrow(command).split()[-1].removeprefix('guest-')}"
+            self._settings[verb] = command
+            self.name = f"guest-{narrow(command).split()[-1].removeprefix('guest-')}"
         elif verb == "set" and key not in ("school", "email", "history", "reconnects"):
             self._settings[key] = command
         elif (verb in ("join", "bot") and self.status is Status.WAITING) or (verb == "resume" and self._awaits_result):
@@ -232,7 +237,7 @@ class Session:
     def _connect(self) -> None:
         self._connection = Connection(self._address, self._tls, self._header)
         try:
-            self.name = self._greeting().field(1)
+            self.name = self._guest_name = self._greeting().field(1)
             # The rest of the greeting is advice for people on telnet, and release 1.0 lacks the setting.
             self._exchange("SET reconnects on", hidden=("", "OK", "ERR"))
             if self.status is Status.OFFLINE:

@@ -11,7 +11,7 @@ from tictactoe_tw.tournament.tournament import Ruling, State, Tournament
 
 
 @dataclass(slots=True)
-class Attendee:
+class PresentEntrant:
     player: Player
     attendance: Attendance
     is_recorded: bool
@@ -34,9 +34,9 @@ class Attendees:
 
     def __init__(self, node: str) -> None:
         self._node = node
-        self._by_entry: dict[int, Attendee] = {}
+        self._by_entry: dict[int, PresentEntrant] = {}
 
-    def __iter__(self) -> Iterator[tuple[int, Attendee]]:
+    def __iter__(self) -> Iterator[tuple[int, PresentEntrant]]:
         self._by_entry = {entry: each for entry, each in self._by_entry.items() if each.is_here}
         return iter(list(self._by_entry.items()))
 
@@ -51,8 +51,9 @@ class Attendees:
             older.player.dismiss(Farewell.REPLACED)
         current = tournament.schedules[entry].get(tournament.stage)
         is_news = current is not None and current.reason in (None, Ruling.SITOUT) and not player.place
+        is_news &= tournament.state is State.RUNNING
         player.attendance = attendance
-        self._by_entry[entry] = Attendee(player, attendance, is_recorded, tournament.stage - is_news)
+        self._by_entry[entry] = PresentEntrant(player, attendance, is_recorded, tournament.stage - is_news)
         if current and current.reason is None:
             self._by_entry[entry].awaited_stage = current.stage
 
@@ -78,7 +79,7 @@ class Attendees:
             else:
                 attendee.player.end_attendance()
 
-    def _tell_of_stages(self, tournament: Tournament, entry: int, attendee: Attendee) -> None:
+    def _tell_of_stages(self, tournament: Tournament, entry: int, attendee: PresentEntrant) -> None:
         schedule, send = tournament.schedules[entry], attendee.player.peer.send
         for stage in range(
             min(attendee.awaited_stage or tournament.stage, attendee.told_stage + 1), tournament.stage + 1

@@ -18,6 +18,7 @@ from tictactoe_tw.lobby.queue import AccountBusy
 from tictactoe_tw.lobby.steward import Backing, Steward, no_such_tournament
 from tictactoe_tw.table.occupant import Activity
 from tictactoe_tw.tournament import changes, swiss
+from tictactoe_tw.tournament.changes import Change
 from tictactoe_tw.tournament.standings import standings
 from tictactoe_tw.tournament.tournament import Entry, Plan, State, Tournament
 
@@ -68,16 +69,15 @@ class Director:
             case commands.NewTournament():
                 await self._create(player, command)
             case commands.StartTournament(name):
-                steward = await self._organised_by(player, name)
-                await steward.change(changes.start)
+                steward = await self._change(await self._organised_by(player, name), changes.start)
                 await steward.first_stage()
             case commands.EndTournament(name):
-                await (await self._organised_by(player, name)).change(changes.end)
+                await self._change(await self._organised_by(player, name), changes.end)
             case commands.Withdraw(name, whom):
                 await self._withdraw(player, name, whom)
             case commands.CorrectResult(name, names, winner):
-                steward = await self._organised_by(player, name)
-                await steward.change(partial(_correct, names=names, winner=winner))
+                correction = partial(_correct, names=names, winner=winner)
+                await self._change(await self._organised_by(player, name), correction)
             case _:
                 assert_never(command)
         player.peer.send(answer)
@@ -96,15 +96,20 @@ class Director:
             raise AccountBusy
 
     async def _look(self) -> None:
+        known = dict(self._stewards)
         try:
-            with suppress(Refused):  # The database is away, which the journal reports.
-                known = dict(self._stewards)
-                versions = await self._records.tournament_versions(list(known))
-                for id, steward in known.items():
-                    if not steward.is_needed:
-                        self._stewards.pop(id).close()
-                    elif id not in versions or versions[id][1] > steward.tournament.version:
-                        steward.refresh()
+            versions = await self._records.tournament_versions(list(known))
+        except Refused:  # The database is busy, or it is away, which the journal reports.
+            for steward in known.values():
+                steward.can_be_entered = False
+        else:
+            for id, steward in known.items():
+                steward.can_be_entered = True
+                if not steward.is_needed:
+                    self._stewards.pop(id).close()
+                elif id not in versions or versions[id][1] > steward.tournament.version:
+                    steward.refresh()
+            with suppress(Refused):
                 for id in versions.keys() - known.keys():
                     self._steward(await self.read(versions[id][0])).refresh()
         finally:
@@ -121,11 +126,19 @@ class Director:
             if steward.tournament.name == name:
                 steward.refresh()
 
-    async def _organised_by(self, player: Player, name: str) -> Steward:
+    async def _organised_by(self, player: Player, name: str) -> Tournament:
         tournament = await self.read(name)
         if player.profile.account is None or player.profile.account != tournament.organiser:
             raise Refused("auth", f"Only its organiser, {tournament.organiser_name}, can do that.")
-        return self._steward(tournament)
+        return tournament
+
+    async def _change(self, tournament: Tournament, change: Change) -> Steward:
+        """Tried first on what was just read, so that a refusal or a repeat costs no write."""
+        is_news = change(changes.settle(tournament)) is not tournament
+        steward = self._steward(tournament)
+        if is_news:
+            await steward.change(change)
+        return steward
 
     async def _create(self, player: Player, command: commands.NewTournament) -> None:
         own_account(player)
@@ -178,10 +191,10 @@ class Director:
     async def _withdraw(self, player: Player, name: str, whom: str | None) -> None:
         if whom is None or name_key(whom) == name_key(player.profile.name):
             own_account(player)
-            steward = self._steward(await self.read(name))
+            tournament = await self.read(name)
         else:
-            steward = await self._organised_by(player, name)
-        await steward.change(partial(_withdraw, name=whom or player.profile.name))
+            tournament = await self._organised_by(player, name)
+        await self._change(tournament, partial(_withdraw, name=whom or player.profile.name))
 
 
 def _entry_of(tournament: Tournament, name: str) -> int:

@@ -58,6 +58,7 @@ class Hall:
         self.journal = Journal(clock, self.turn, writer, self._outage_changed)
         self.directory = LocalDirectory()
         self.is_stopping = False
+        self._reserved: dict[int, int] = {}
         # The packages above replace these.
         self.on_vacancy: Callable[[], None] = lambda: None
         self.on_game_in_scene: Callable[[Scene], None] = lambda scene: None
@@ -73,6 +74,18 @@ class Hall:
     @property
     def free_tables(self) -> float:
         return max((self.settings.max_games or inf) - len(self.directory.tables), 0)
+
+    @property
+    def reserved_tables(self) -> int:
+        """How many tournament games are waiting for a table. They go ahead of the queue."""
+        return sum(self._reserved.values())
+
+    def reserve_tables(self, tournament: int, count: int) -> None:
+        before = self._reserved.pop(tournament, 0)
+        if count:
+            self._reserved[tournament] = count
+        if count < before:
+            self.on_vacancy()
 
     def new_id(self) -> str:
         return new_id(self.clock.seconds(), self.rng)

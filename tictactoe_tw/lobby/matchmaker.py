@@ -226,7 +226,8 @@ class Matchmaker:
 
     def _has_table_for(self, number: int) -> bool:
         """A pair across two nodes only asks from time to time, so younger pairs leave a table free for it."""
-        return self._hall.free_tables > sum(older < number for older in self._still_asking())
+        ahead = self._hall.reserved_tables + sum(older < number for older in self._still_asking())
+        return self._hall.free_tables > ahead
 
     def _still_asking(self) -> Collection[int]:
         since = self._hall.clock.seconds() - _TURNED_AWAY_SECONDS
@@ -248,7 +249,8 @@ class Matchmaker:
 
     def _is_table_wanted(self) -> bool:
         return not self._hall.free_tables and (
-            bool(self._still_asking()) or any(self._waiting(first.number) for first, _ in self._news.pairs)
+            bool(self._hall.reserved_tables or self._still_asking())
+            or any(self._waiting(first.number) for first, _ in self._news.pairs)
         )
 
     def _as_open_game(self, ticket: Ticket) -> events.OpenGame:

@@ -61,6 +61,8 @@ class Steward:
     def __init__(self, backing: Backing, tournament: Tournament) -> None:
         self.tournament = tournament
         self.is_deleted = False
+        self.can_be_entered = True
+        """Not while the database refuses the queries that JOIN needs, and then nobody's wait runs."""
         self._backing = backing
         self._hall = hall = backing.hall
         self._attendees = Attendees(backing.node)
@@ -81,6 +83,7 @@ class Steward:
 
     def close(self) -> None:
         self._countdown.close()
+        self._hall.reserve_tables(self.tournament.id, 0)
 
     def refresh(self) -> None:
         self._wake(reads=True)
@@ -150,9 +153,8 @@ class Steward:
             self._take(await records.tournament(found.name, found))
         for fixture in done:
             del self._tables[fixture]
-        for (_, stored), refusal in zip(
-            requests, revision.refusals[-len(requests) :] if revision else (), strict=False
-        ):
+        refusals = revision.refusals[len(wanted) - len(requests) :] if revision else []
+        for (_, stored), refusal in zip(requests, refusals, strict=True):
             stored.errback(refusal) if refusal else stored.callback(None)
         if self.tournament.stage or self.tournament.state is State.OVER:
             self._tell_of_first_stage()
@@ -174,7 +176,8 @@ class Steward:
 
     def _charge(self) -> float:
         before, self._charged_at = self._charged_at, self._hall.awake_time.seconds()
-        self._deadlines.charge(self.tournament, (self._charged_at - before) * self._hall.takes_games)
+        if self._hall.takes_games and self.can_be_entered:
+            self._deadlines.charge(self.tournament, self._charged_at - before)
         return self._charged_at
 
     def _tell_of_first_stage(self) -> None:
@@ -227,17 +230,22 @@ class Steward:
     # Games
 
     def _open_tables(self) -> None:
-        tournament, hall, opened = self.tournament, self._hall, 0
+        tournament, hall, opened, wanted = self.tournament, self._hall, 0, 0
         for encounter in tournament.undecided if tournament.state is State.RUNNING and hall.takes_games else ():
             fixture = tournament.fixture(encounter)
-            if hall.free_tables and fixture not in self._tables and (entrants := self._entrants(encounter)):
-                if (opened := opened + 1) > _TABLES_AT_ONCE:
-                    hall.clock.callLater(0, self._wake, False)
-                    return
-                for occupant in filter(None, (entrant.occupant for entrant in entrants)):
-                    occupant.leave_place()
-                table = hall.open(Pairing(entrants, tournament.plan.terms, 0, None, _SECONDS_TO_SIT_DOWN, fixture))
-                self._tables[fixture] = table, hall.awake_time.seconds()
+            if fixture in self._tables or not (entrants := self._entrants(encounter)):
+                continue
+            if not hall.free_tables:
+                wanted += 1
+                continue
+            if (opened := opened + 1) > _TABLES_AT_ONCE:
+                hall.clock.callLater(0, self._wake, False)
+                return
+            for occupant in filter(None, (entrant.occupant for entrant in entrants)):
+                occupant.leave_place()
+            table = hall.open(Pairing(entrants, tournament.plan.terms, 0, None, _SECONDS_TO_SIT_DOWN, fixture))
+            self._tables[fixture] = table, hall.awake_time.seconds()
+        hall.reserve_tables(tournament.id, wanted)
 
     def _entrants(self, encounter: Encounter) -> tuple[Entrant, Entrant] | None:
         """If the encounter's table is for this node to open, now."""
@@ -259,7 +267,9 @@ class Steward:
         tournament, directory = self.tournament, self._backing.directory
         for encounter in tournament.undecided:
             for seat, index in enumerate(encounter.players):
-                spot = encounter.game and self._attendees.free(index) and await directory.live_game(encounter.game)
+                if not (encounter.game and self._attendees.free(index)):
+                    continue
+                spot = await directory.live_game(encounter.game)
                 if spot and (player := self._attendees.free(index)):
                     player.leave_place()
                     await directory.lead(player, replace(spot, seat=seat))

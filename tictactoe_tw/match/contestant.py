@@ -10,7 +10,7 @@ from tictactoe_tw.bots.pool import THINKING_SECONDS
 from tictactoe_tw.client.errors import BadMove, Fault, TooSlow
 from tictactoe_tw.client.minds.engine import Engine
 from tictactoe_tw.client.minds.program import Program
-from tictactoe_tw.client.minds.thinking import Mind, Side, Thinking, Turn
+from tictactoe_tw.client.minds.thinking import Side, Thinking, Turn
 from tictactoe_tw.game.terms import Terms
 from tictactoe_tw.match.roster import Kind, Source
 from tictactoe_tw.rules import Board
@@ -60,7 +60,7 @@ class Contestant:
         self._loading = Allowance(SECONDS_TO_LOAD, least=0.5, overruns_borne=1)
         self._moving = Allowance(terms.seconds, least=0.2, overruns_borne=3)
         self._opponent = ""
-        self.mind: Mind
+        self.mind: Engine | Program
         if source.kind is Kind.ENGINE:
             self.mind = Engine(source.path, terms.rules, is_confined=True)
         elif source.kind is Kind.BUILT_IN:
@@ -72,8 +72,9 @@ class Contestant:
     def sit_down(self, opponent: str, seed: str) -> bool:
         """Whether it is ready for a game."""
         self._opponent, began = opponent, monotonic()
+        self.mind.seconds_to_load = self._loading.seconds
         if isinstance(self.mind, Program):
-            self.mind.seed, self.mind.seconds_to_load = seed, self._loading.seconds
+            self.mind.seed = seed
         try:
             self.mind.prepare()
         except Fault as fault:

@@ -15,6 +15,7 @@ from tictactoe_tw.core.settings import BOT_LEVELS
 from tictactoe_tw.core.text import normal, printable
 
 _NOBODYS = re.compile(r"\..*|__.*|site-packages|node_modules|(setup|conftest)\.py")
+_USUAL_NAMES = ("bot", "my_bot")
 _MOODLE_SUFFIX = re.compile(r"_\d+_assignsubmission_\w+$")
 _OFFERS_A_BOT = re.compile(r"^(def +choose_move\b|choose_move *=)", re.MULTILINE)
 _IMPORTS = re.compile(r"^\s*(?:from +([\w.]+)|import +([\w., ]+))", re.MULTILINE)
@@ -81,7 +82,7 @@ def _in_class_folder(folder: Path, remark: Callable[[str], None]) -> Iterator[So
         elif _is_engine(path):
             yield Source(path.name, Kind.ENGINE, path)
         elif path.is_dir() and path.name not in imported:
-            bots, pupil = _in_pupils_folder(path), _MOODLE_SUFFIX.sub("", path.name)
+            bots, pupil = _in_pupils_folder(path, remark), _MOODLE_SUFFIX.sub("", path.name)
             for bot in bots:
                 kind = Kind.FILE if _is_python(bot) else Kind.ENGINE
                 yield Source(pupil if len(bots) == 1 else f"{pupil}/{bot.stem}", kind, bot)
@@ -91,13 +92,18 @@ def _in_class_folder(folder: Path, remark: Callable[[str], None]) -> Iterator[So
             remark(f"Left out {path.name}: it is not a .py file.")
 
 
-def _in_pupils_folder(folder: Path) -> list[Path]:
+def _in_pupils_folder(folder: Path, remark: Callable[[str], None]) -> list[Path]:
     """Helpers and tests are left out. If nothing looks like a bot, one file stands for the pupil and fails to load."""
     everything = list(_below(folder))
     files = [path for path in everything if _is_python(path)]
     bots = [path for path in files if _OFFERS_A_BOT.search(_text(path))]
     imported = _imported_by(bots)
     outermost = [path for path in bots if path.stem not in imported] or bots
+    named = [path for path in files if path.stem.lower() in _USUAL_NAMES and path.stem not in imported]
+    if len(named) == 1:
+        if others := [path.name for path in bots if path != named[0] and path.stem not in _imported_by(files)]:
+            remark(f"Left out {', '.join(others)} in {folder.name}: its bot is {named[0].name}.")
+        return named
     likeliest = sorted(files, key=lambda path: ("choose_move" not in _text(path), "bot" not in path.stem.lower()))
     return outermost or list(filter(_is_engine, everything)) or likeliest[:1]
 

@@ -143,6 +143,13 @@ class Connection:
             self._player.dismiss(Farewell.FLOOD)
         return not self.is_closing
 
+    def count_unread(self, size: int) -> None:
+        """For what the framing writes by itself."""
+        if self._unread is not None:
+            self._unread += size
+            if self._unread > MAX_UNREAD:
+                self._abort()
+
     def lost(self) -> None:
         self.is_closing = True
         self._output = b""

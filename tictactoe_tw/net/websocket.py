@@ -22,6 +22,7 @@ from tictactoe_tw.net.frames import Frames
 
 KEEPALIVE_SECONDS = 20
 _LINES_A_FRAGMENT = 0.1
+_LONGEST_PONG = 127
 _MOST_READ_WHILE_CLOSING = 8 * MAX_MESSAGE
 # Not 1012, "service restart", which is newer than some apps' WebSocket libraries.
 _CLOSE_CODES: dict[Farewell | None, int] = {
@@ -93,6 +94,8 @@ class GameSocket(Protocol):
 
     def frame_received(self, opcode: Opcode) -> None:
         self._awaits_pong &= opcode is not Opcode.PONG
+        if opcode is Opcode.PING:
+            self._connection.count_unread(_LONGEST_PONG)
         self._connection.charge(_LINES_A_FRAGMENT if opcode is Opcode.CONT else 1)
 
     def peer_closed(self) -> None:

@@ -19,7 +19,7 @@ def enter(tournament: Tournament, entry: Entry) -> Tournament:
     if player is not None and tournament.entries[player].is_withdrawn:
         raise Refused("state", "You have been withdrawn from that tournament.")
     if player is not None:
-        return tournament if tournament.state is State.OVER else _with(tournament, {player}, node=entry.node)
+        return tournament if tournament.state is State.OVER else _moved(tournament, {player}, entry.node)
     _require_unfinished(tournament)
     if tournament.state is State.RUNNING and not tournament.plan.swiss:
         raise Refused("state", "That all-play-all has begun, so it takes nobody new.")
@@ -35,7 +35,7 @@ def attend(tournament: Tournament, node: str, here: Collection[int], arrived: Co
     entries = tournament.entries
     left = {player for player, entry in enumerate(entries) if entry.node == node and player not in here}
     come = {player for player in here if entries[player].node is None or player in arrived}
-    return _with(_with(tournament, left, node=None), come, node=node)
+    return _moved(_moved(tournament, left, None), come, node)
 
 
 def start(tournament: Tournament) -> Tournament:
@@ -68,12 +68,12 @@ def rule_absent(tournament: Tournament, stage: int, overdue: Collection[int]) ->
     absent = {player for player in overdue if tournament.entries[player].node is None}
     ruled = [each for each in tournament.undecided if each.stage == stage and absent.intersection(each.players)]
     tournament = _decided(tournament, [_walkover(each, absent) for each in ruled if each.is_pending])
-    return _with(tournament, {player for player in absent if _has_missed_two(tournament, player)}, is_withdrawn=True)
+    return _withdrawn(tournament, {player for player in absent if _has_missed_two(tournament, player)})
 
 
 def withdraw(tournament: Tournament, player: int) -> Tournament:
     _require_unfinished(tournament)
-    return _with(tournament, {player}, is_withdrawn=True)
+    return _withdrawn(tournament, {player})
 
 
 def correct(tournament: Tournament, one: int, other: int, winner: int | None) -> Tournament:
@@ -148,12 +148,16 @@ def _decided(tournament: Tournament, changed: list[Encounter]) -> Tournament:
     )
 
 
-def _with(
-    tournament: Tournament, players: Collection[int], node: str | None = None, is_withdrawn: bool = False
-) -> Tournament:
-    """Whoever comes, goes or is withdrawn is no longer stranded."""
+def _moved(tournament: Tournament, players: Collection[int], node: str | None) -> Tournament:
+    return _edited(tournament, players, lambda entry: entry._replace(node=node, is_stranded=False))
+
+
+def _withdrawn(tournament: Tournament, players: Collection[int]) -> Tournament:
+    return _edited(tournament, players, lambda entry: entry._replace(node=None, is_stranded=False, is_withdrawn=True))
+
+
+def _edited(tournament: Tournament, players: Collection[int], edit: Callable[[Entry], Entry]) -> Tournament:
     entries = list(tournament.entries)
     for player in players:
-        entry = entries[player]
-        entries[player] = entry._replace(node=node, is_stranded=False, is_withdrawn=entry.is_withdrawn or is_withdrawn)
+        entries[player] = edit(entries[player])
     return tournament if tuple(entries) == tournament.entries else replace(tournament, entries=tuple(entries))

@@ -1,5 +1,6 @@
 """The Dutch system, by py4swiss. Only the pairing process imports this: cards in, pairs out, as JSON."""
 
+import faulthandler
 import json
 import os
 import sys
@@ -18,6 +19,8 @@ _NEVER_THE_LAST = 99
 
 Card = tuple[int, bool, list[tuple[int, str, str]]]
 """A ``swiss.Card``, whose module would make this process load Twisted."""
+
+_LONGEST_SECONDS = 300
 
 
 def pair(cards: list[Card]) -> Pairs:
@@ -40,4 +43,5 @@ def pair(cards: list[Card]) -> Pairs:
 if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(10)
+    faulthandler.dump_traceback_later(_LONGEST_SECONDS, exit=True)  # Every Swiss on the node waits for this process.
     json.dump(pair(json.load(sys.stdin)), sys.stdout)

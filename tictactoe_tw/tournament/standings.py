@@ -2,6 +2,7 @@
 
 from collections import Counter
 from typing import NamedTuple
+from weakref import finalize
 
 from tictactoe_tw.tournament.tournament import Tournament
 
@@ -17,8 +18,19 @@ class Row(NamedTuple):
     losses: int
 
 
+_known: dict[int, list[Row]] = {}
+"""By identity, since hashing a tournament costs as much as ranking it."""
+
+
 def standings(tournament: Tournament) -> list[Row]:
-    """Best first."""
+    """Best first. Worked out once for each object, since anyone may ask fifty times a second."""
+    if id(tournament) not in _known:
+        _known[id(tournament)] = _ranked(tournament)
+        finalize(tournament, _known.pop, id(tournament))
+    return _known[id(tournament)]
+
+
+def _ranked(tournament: Tournament) -> list[Row]:
     is_swiss, entries = tournament.plan.swiss is not None, tournament.entries
     results: list[list[tuple[int, float]]] = [[] for _ in entries]
     points = [0.0] * len(entries)

@@ -4,10 +4,11 @@ import json
 import os
 import sys
 from importlib.util import find_spec
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, NoReturn, Protocol, cast
 
 from twisted.internet.defer import DeferredLock
 from twisted.internet.utils import getProcessOutputAndValue
+from twisted.python.failure import Failure
 
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.tournament import changes
@@ -70,9 +71,16 @@ class ProcessPairer:
     async def pair(self, cards: list[Card]) -> Pairs:
         arguments, question = ["-P", "-m", "tictactoe_tw.tournament.dutch"], json.dumps(cards).encode()
         async with self._lock:
-            answer, complaint, status = await getProcessOutputAndValue(
+            ended = getProcessOutputAndValue(
                 sys.executable, arguments, os.environ, reactor=self._reactor, stdinBytes=question
             )
+            answer, complaint, status = await ended.addErrback(_killed)
         if status:
             raise RuntimeError(complaint.decode(errors="replace").strip().rpartition("\n")[2])
         return [(first, second) for first, second in json.loads(answer)]
+
+
+def _killed(failure: Failure) -> NoReturn:
+    """Twisted fails with a tuple here, which cannot be raised in a coroutine."""
+    _, _, signal = cast(tuple[bytes, bytes, int], failure.value)
+    raise RuntimeError(f"The pairing process was killed by signal {signal}.")

@@ -29,6 +29,7 @@ class Engine:
     """A ``Mind``. Starting and clearing the board can take seconds, so they are done off the clock where possible."""
 
     def __init__(self, path: Path, rules: str, is_confined: bool = False) -> None:
+        self.seconds_to_load = SECONDS_TO_START
         self._path = path
         self._is_confined = is_confined
         self._empty = engine_board(rules)
@@ -118,7 +119,7 @@ class Engine:
         self._running, self._spare = self._spare or self._launch(), self._spare and self._launch()
         size = self._empty.size
         try:
-            if (answer := self._process.expect(_VERDICT, SECONDS_TO_START)).upper() != "OK":
+            if (answer := self._process.expect(_VERDICT, self.seconds_to_load)).upper() != "OK":
                 raise Fault(f"The engine refuses a board of {size}x{size}, and said: {answer}")
             self._process.send(f"INFO rule {RULE_NUMBERS[self._empty.rules]}", f"INFO max_memory {_MEMORY_BYTES}")
         except BaseException:
@@ -131,7 +132,7 @@ class Engine:
             return
         self._process.send("RESTART")
         with suppress(Fault):
-            if self._process.expect(_VERDICT, SECONDS_TO_START).upper() == "OK":
+            if self._process.expect(_VERDICT, self.seconds_to_load).upper() == "OK":
                 self._known = {}
                 return
         self._process.close()

@@ -21,6 +21,9 @@ from tictactoe_tw.client.protocol import RESULTS, Line
 from tictactoe_tw.client.session import Parted, Session, Status
 from tictactoe_tw.console import decoded, narrow
 
+_PIPED_FIELDS = {"PLAYER": 6, "PAST": 5}
+"""Scripts read these rows as release 1.0 printed them."""
+
 
 def main(argv: list[str]) -> int:
     parser = ArgumentParser(prog="tictactoe play", description="Play in this terminal. Type HELP once you are in.")
@@ -73,7 +76,12 @@ def _play(flags: Namespace) -> None:
             remember_game(flags.address, games[0])
         if screen:
             screen.hear(line)
-        elif (text := readable(line, has_colour())) is not None:
+            return
+        if not sys.stdout.isatty():
+            line = line._replace(fields=line.fields[: _PIPED_FIELDS.get(line.keyword)])
+        elif line.rings:
+            os.write(sys.stdout.fileno(), b"\a")
+        if (text := readable(line, has_colour())) is not None:
             keyboard.show(text)
 
     with closing(Session(flags.address, tls, hear, header)) as session:
@@ -113,4 +121,5 @@ def _agrees(question: str) -> bool:
             return False
         if narrow(answer).lower() in ("", "y", "yes"):
             return True
-    raise ClientError("Piped input must begin with y, on a line of its own.")
+    print("Piped input must begin with y, on a line of its own.", file=sys.stderr)
+    return False

@@ -9,7 +9,7 @@ from tictactoe_tw.client.protocol import password_start, printable
 from tictactoe_tw.client.session import Session, Status
 from tictactoe_tw.console import Unreadable, narrow
 
-_MOVE_OR_ANSWER = re.compile(r"[(\d]|(move|again|y|yes|n|no)\b", re.IGNORECASE)
+_MOVE_OR_ANSWER = re.compile(r"[(\d]|[a-z] ?\d+$|(move|choose|again|y|yes|n|no)\b", re.IGNORECASE)
 _OPPONENT_IS_NEXT = (Status.THEIR_TURN, Status.PAUSED, Status.ENDED, Status.ENTERED)
 
 

@@ -123,7 +123,7 @@ class Screen(InputLine):
 
     def _ring_if_due(self) -> None:
         game = self.state.game
-        if not (game and game.own and self.state.is_playing):
+        if not (game and game.own and self.state.is_playing) or self.session.setting("bell") == "off":
             return
         is_short = game.is_own_turn and (game.seconds_left(game.own) or 0) < min(_WARNING_SECONDS, game.seconds / 3)
         if self._rung_for[0] != game.id or (is_short and self._rung_for[1] != game.timed_at):

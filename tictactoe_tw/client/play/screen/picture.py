@@ -110,6 +110,10 @@ def _item(state: State, index: int, width: int = 0) -> Piece:
 
 
 def _log(state: State, width: int, height: int) -> list[Row]:
+    if state.table_rows:
+        table = islice(reversed(state.log), state.table_rows)
+        rows_needed = sum(len(list(_wrapped(text, width))) for _, text in table) + 1
+        state.scrolled_back, state.table_rows = max(rows_needed - height, 0), 0
     newest_first = (
         [Piece(part, f"class:said-{keyword.lower()}")]
         for keyword, text in reversed(state.log)
@@ -120,6 +124,8 @@ def _log(state: State, width: int, height: int) -> list[Row]:
     shown = rows[state.scrolled_back : state.scrolled_back + max(height, 0)][::-1]
     if len(rows) > state.scrolled_back + height and height > 4:
         shown[0] = [Piece("(more with Page Up)", "class:faint")]
+    if state.scrolled_back and height > 4:
+        shown[-1] = [Piece("(more with Page Down)", "class:faint")]
     return shown
 
 

@@ -36,6 +36,8 @@ class Replay:
     step_of_win: int | None = None
     """While the forced win of a note is shown in place of the game."""
     remark: str = "Working out the review..."
+    awaits_review: bool = True
+    """Afterwards, notes and prose answer something that was typed."""
 
     @classmethod
     def announced_by(cls, line: Line) -> "Replay":
@@ -59,6 +61,11 @@ class Replay:
             case "MOVES", _, x, o, *moves:
                 self.rounds.append(Round({"x": x, "o": o}, _played(Board(self.rules), list(map(point_of, moves)))))
                 self.place = len(self.rounds) - 1, len(moves)
+            case "END", *_:
+                self.awaits_review &= not (self.notes or self.remark != Replay.remark)
+                return False
+            case _ if not self.awaits_review:
+                return False
             case "NOTE", round, move, kind, row, column, *_:
                 win = list(map(point_of, filter(None, (line.option("line") or "").split(","))))
                 self.notes.append(Note((int(round) - 1, int(move)), kind == "missed", (int(row), int(column)), win))
@@ -66,7 +73,7 @@ class Replay:
             case ("",) if self.notes:
                 self.notes[-1].text += f"{line.prose.strip()} "
             case (("" | "ERR"), *_) if self.remark:
-                self.remark = line.prose.strip()
+                self.remark, self.awaits_review = line.prose.strip(), line.keyword != "ERR"
             case _:
                 return False
         return True

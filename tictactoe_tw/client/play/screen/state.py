@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from functools import partial
+from itertools import takewhile
 from time import monotonic
 
 from tictactoe_tw.client.play.screen import menus
@@ -15,6 +16,7 @@ from tictactoe_tw.client.session import Status
 from tictactoe_tw.rules.board import Point
 
 _ON_THE_BOARD = ("GAME", "START", "PLAYERS", "BOARD", "MOVED", "TURN", "HOLD", "CLOCK", "OPENING", "LOBBY", "AGAIN")
+_RANKED = ("RANK", "PLACE")
 _STALE_KEY_SECONDS = 0.7
 """A key that comes this soon after a result was meant for the game."""
 
@@ -29,6 +31,8 @@ class State:
         self.log: deque[tuple[str, str]] = deque(maxlen=500)
         """Each with its line's keyword."""
         self.scrolled_back = 0
+        self.table_rows = 0
+        """How many of the log's last rows are a table that has just come, whose top is to be shown."""
         self.game: Game | None = None
         self.series = Series()
         self.replay: Replay | None = None
@@ -90,6 +94,7 @@ class State:
     def say(self, text: str, keyword: str = "") -> None:
         self.log.extend((keyword, part) for part in text.splitlines())
         self.scrolled_back = 0
+        self.table_rows = sum(1 for _ in takewhile(lambda row: row[0] in _RANKED, reversed(self.log)))
 
     def choose(self, index: int) -> None:
         choices, ended_at = self.menu.choices, self.game and self.game.ended_at
