@@ -2,8 +2,8 @@
 
 import { byId, setShown, setText, shield } from "./lib/dom.js";
 import { addRoute, currentRoute, followAddress, go, onNavigate, redirect } from "./lib/router.js";
-import { onLogOut, recallIdentity } from "./session/identity.js";
 import { recallPlace } from "./model/place.js";
+import { onLogOut, recallIdentity } from "./session/identity.js";
 import { startSession } from "./session/session.js";
 import { changed, isPlaying, onChange, state } from "./session/state.js";
 import "./views/shared/account.js";
@@ -58,20 +58,21 @@ function showPage() {
   setText(byId("loading-title"), room ? `Waiting for a game in ${room}…` : "Finding the game…");
   if (chooseView() !== viewShown) showView(chooseView());
   if (hasBegun) queueMicrotask(focusBoard);
-  for (const link of document.querySelectorAll("nav a")) {
+  for (const link of document.querySelector("nav").querySelectorAll("a")) {
     link.setAttribute("aria-current", link.dataset.routes.split(" ").includes(currentRoute().name) && "page");
   }
 }
 
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.addEventListener("close", () => shield(document.querySelector("main")));
-  for (const control of dialog.querySelectorAll("[data-closes]")) control.addEventListener("click", () => dialog.close());
+  for (const control of dialog.querySelectorAll("[data-closes]"))
+    control.addEventListener("click", () => dialog.close());
 }
 
 onLogOut(() => {
   closeDialogs();
   byId("announcer").replaceChildren();
-  for (const id of ["chat-form", "room-form", "find-form"]) byId(id).reset();
+  for (const id of ["chat-form", "room-form", "find-form"]) byId(id, HTMLFormElement).reset();
   if (!["watch", "tournament"].includes(currentRoute().name)) redirect("");
 });
 

@@ -5,8 +5,8 @@ import { byId, draw, setText } from "./lib/dom.js";
 import { linkTo } from "./lib/router.js";
 import { describeProgress, describeWinners, followTournament } from "./model/tournament.js";
 import { Sharing } from "./views/shared/sharing.js";
-import { placesTable } from "./views/tournament/standings.js";
 import { describePlan } from "./views/shared/wording.js";
+import { placesTable } from "./views/tournament/standings.js";
 
 const PAGE_MS = 8000;
 
@@ -15,7 +15,7 @@ const showcase = new Showcase(byId("boards"));
 
 /** A long table is shown a screenful at a time. */
 function rowsOnShow(standings) {
-  const rowHeight = byId("places").rows[1]?.offsetHeight;
+  const rowHeight = byId("places", HTMLTableElement).rows[1]?.offsetHeight;
   const fitting = rowHeight ? Math.max(1, Math.floor(byId("places-space").clientHeight / rowHeight) - 1) : 12;
   const page = Math.floor(performance.now() / PAGE_MS) % Math.max(1, Math.ceil(standings.length / fitting));
   return standings.slice(page * fitting, (page + 1) * fitting);

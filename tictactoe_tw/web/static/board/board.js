@@ -63,7 +63,7 @@ export class Board {
     this.#points = points;
     if (!playAs) this.aim = null;
     this.#frame.dataset.playAs = playAs ?? "";
-    this.#cells.flat().forEach((cell) => this.#paint(cell));
+    for (const cell of this.#cells.flat()) this.#paint(cell);
     if (String(position.line) !== this.#line?.key) {
       this.#line?.drawing?.remove();
       this.#line = { key: String(position.line), drawing: position.line && drawWinningLine(size, position.line) };
@@ -98,7 +98,9 @@ export class Board {
       role: "gridcell",
       tabindex: -1,
       onfocus: () => this.#setTabStop(button),
-      onpointerdown: (event) => (this.#isTouched = event.pointerType !== "mouse"),
+      onpointerdown: (event) => {
+        this.#isTouched = event.pointerType !== "mouse";
+      },
       onclick: () => this.#choose(point, this.#isTouched),
       onkeydown: (event) => this.#step(point, event),
     };

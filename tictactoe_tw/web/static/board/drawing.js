@@ -14,7 +14,13 @@ export function drawGrid(size) {
   const numbers = Array.from({ length: size }, (_, index) => index + 1);
   const [near, middle] = [size < 13 ? 3 : 4, (size + 1) / 2];
   const far = size + 1 - near;
-  const stars = [[near, near], [near, far], [middle, middle], [far, near], [far, far]];
+  const stars = [
+    [near, near],
+    [near, far],
+    [middle, middle],
+    [far, near],
+    [far, far],
+  ];
   const margin = 0.5 - size * 0.02;
   const label = (x, y, number) => shape("text", { x, y }, number);
   return layer(
@@ -23,7 +29,11 @@ export function drawGrid(size) {
     shape("path", { d: numbers.map((at) => `M${at} 1V${size}M1 ${at}H${size}`).join("") }),
     shape("rect", { x: 1, y: 1, width: size - 1, height: size - 1 }),
     ...stars.map(([cx, cy]) => shape("circle", { cx, cy, r: 0.1 })),
-    shape("g", { "font-size": size * 0.02 }, ...numbers.flatMap((at) => [label(at, margin, at), label(margin, at, at)])),
+    shape(
+      "g",
+      { "font-size": size * 0.02 },
+      ...numbers.flatMap((at) => [label(at, margin, at), label(margin, at, at)]),
+    ),
   );
 }
 

@@ -24,7 +24,7 @@ export class Players {
   }
 
   /** `own` is the user's mark and `mover` the one to move. They and `scores` may be missing. */
-  show({ size, names, scores, own, mover, isUnsettled }) {
+  show({ size, names, scores = null, own = null, mover = null, isUnsettled = false }) {
     this.#space.className = `players ${usesStones(size) ? "stones" : "marks"}`;
     for (const [mark, { card, name, role, score }] of Object.entries(this.#cards)) {
       card.classList.toggle("to-move", mark === mover);

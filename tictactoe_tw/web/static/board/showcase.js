@@ -1,9 +1,9 @@
 // A few of a tournament's games at a time. Stones appear no faster than an audience can follow, however fast bots play.
 
 import { element, setText } from "../lib/dom.js";
-import { fetchJson } from "../session/connection.js";
 import { markName, positionAfter, RULE_SETS } from "../model/rules.js";
 import { currentGames, isLive } from "../model/tournament.js";
+import { fetchJson } from "../session/connection.js";
 import { Board } from "./board.js";
 
 const MOST_BOARDS = 6;
@@ -72,7 +72,10 @@ export class Showcase {
 
   /** Games that are being played come first, and then the latest that have not been shown. */
   offer(tournament) {
-    const games = tournament.stages.toReversed().flat().filter(({ game }) => game);
+    const games = tournament.stages
+      .toReversed()
+      .flat()
+      .filter(({ game }) => game);
     this.#candidates = [...games.filter(isLive), ...games].map(({ game }) => game);
     this.#size = RULE_SETS[tournament.rules].size;
     const wanted = Math.min(MOST_BOARDS, currentGames(tournament).filter(({ second }) => second !== null).length);
@@ -100,6 +103,6 @@ export class Showcase {
     this.#isAsking = true;
     const games = ids.length && (await fetchJson(`page/boards?games=${ids}`).catch(() => null));
     this.#isAsking = false;
-    if (games) screens.forEach((screen) => screen.update(games.find(({ id }) => id === screen.id)));
+    if (games) for (const screen of screens) screen.update(games.find(({ id }) => id === screen.id));
   }
 }

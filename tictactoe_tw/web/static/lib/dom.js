@@ -4,7 +4,19 @@ const DOUBLE_TAP_MS = 450;
 
 const shields = new WeakMap();
 
-export const byId = (id) => document.getElementById(id);
+/**
+ * @template {HTMLElement} [T=HTMLElement]
+ * @param {string} id
+ * @param {new () => T} [kind] For using more than what every element has.
+ */
+export function byId(id, kind) {
+  const node = document.getElementById(id);
+  if (kind && !(node instanceof kind)) throw new TypeError(`#${id} is no ${kind.name}`);
+  return /** @type {T} */ (node);
+}
+
+/** @returns {Record<string, HTMLInputElement>} The form's controls by name. */
+export const fieldsOf = (form) => form.elements;
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -36,7 +48,10 @@ export function onSubmit(form, handle) {
 export function shield(node) {
   node.classList.add("shielded");
   clearTimeout(shields.get(node));
-  shields.set(node, setTimeout(() => node.classList.remove("shielded"), DOUBLE_TAP_MS));
+  shields.set(
+    node,
+    setTimeout(() => node.classList.remove("shielded"), DOUBLE_TAP_MS),
+  );
 }
 
 export function setShown(node, isShown) {

@@ -1,5 +1,6 @@
 // Web storage that may be missing or full: the page then works on, and only forgets more.
 
+/** @param {"sessionStorage" | "localStorage"} name */
 function area(name) {
   // Several servers may share one origin under different paths.
   const fullKey = (key) => `tictactoe:${location.pathname}:${key}`;

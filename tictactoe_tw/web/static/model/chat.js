@@ -48,5 +48,7 @@ connection.on({
     socket.isRecalling = true;
     hear({ name, text });
   },
-  GAME: () => (socket.isRecalling = false),
+  GAME: () => {
+    socket.isRecalling = false;
+  },
 });

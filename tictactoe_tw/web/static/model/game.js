@@ -2,8 +2,8 @@
 // any time, and that must always bring it up to date.
 
 import { fetchJson } from "../session/connection.js";
-import { otherMark, positionAfter, stonesOn, winnerOf } from "./rules.js";
 import { changed, state } from "../session/state.js";
+import { otherMark, positionAfter, stonesOn, winnerOf } from "./rules.js";
 import { optionsIn } from "./terms.js";
 
 const RECAP_MS = 2000;
@@ -113,11 +113,14 @@ export function follow(connection, slot, takeSeat) {
     OFFER: ([what]) => update(what === "again" ? { isRematchOffered: true } : { offer: "theirs" }),
     DECLINED: () => update({ offer: "declined" }),
     OK([what]) {
-      if (what === "draw") update(state[slot]?.offer === "theirs" ? { offer: null } : { offer: "own", mayOffer: false });
+      if (what === "draw")
+        update(state[slot]?.offer === "theirs" ? { offer: null } : { offer: "own", mayOffer: false });
     },
     LOBBY: close,
     ENTERED: close,
-    WELCOME: () => (terms = null),
+    WELCOME: () => {
+      terms = null;
+    },
     lost: () => state[slot]?.phase === "closed" || update({ phase: null }),
   });
 }

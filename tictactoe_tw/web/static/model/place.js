@@ -2,12 +2,12 @@
 
 import { thisBrowser, thisTab } from "../lib/storage.js";
 import { ignore, lineIn } from "../session/connection.js";
-import { fetchRecord, follow, gameFromRecord } from "./game.js";
 import { isSharedComputer, onLogOut } from "../session/identity.js";
-import { stonesOn } from "./rules.js";
 import { addStep, connection, isLoginDue, ownName, rest, socket } from "../session/session.js";
 import { changed, isPlaying, notify, state } from "../session/state.js";
 import { answerOtherTabs, askOtherTabs } from "../session/tabs.js";
+import { fetchRecord, follow, gameFromRecord } from "./game.js";
+import { stonesOn } from "./rules.js";
 import { commandFor, optionsIn } from "./terms.js";
 
 /** The server may need this many seconds to see that the user's last connection has left the queue. */
@@ -105,7 +105,10 @@ async function join(wish) {
   } catch (refusal) {
     if (state.wish !== wish || ["offline", "unavailable"].includes(refusal.code)) throw refusal;
     if (refusal.code === "state" && wish.attemptsLeft-- > 0) return rest();
-    if (refusal.code === "state" && wish.room && !wish.isOnRoomsTerms) return void (wish.isOnRoomsTerms = true);
+    if (refusal.code === "state" && wish.room && !wish.isOnRoomsTerms) {
+      wish.isOnRoomsTerms = true;
+      return;
+    }
     setWish(null);
     notify(refusal.code === "state" ? "This account is waiting or playing in another tab or device." : refusal.advice);
   }
@@ -115,7 +118,8 @@ async function enter(tournament) {
   try {
     await connection.ask(`JOIN tournament=${tournament}`);
   } catch (refusal) {
-    if (state.tournament !== tournament || ["offline", "unavailable", "slow-down"].includes(refusal.code)) throw refusal;
+    if (state.tournament !== tournament || ["offline", "unavailable", "slow-down"].includes(refusal.code))
+      throw refusal;
     attend(null);
     notify(refusal.code === "not-found" ? "That tournament has been deleted." : refusal.advice.split(" Type ")[0]);
   }

@@ -1,10 +1,10 @@
 // What the user does at their table. Each is noted in the game, and sent on every socket until it has taken effect.
 
 import { ignore } from "../session/connection.js";
-import { wishFor } from "./place.js";
-import { stonesOn } from "./rules.js";
 import { addStep, connection, socket } from "../session/session.js";
 import { changed, state } from "../session/state.js";
+import { wishFor } from "./place.js";
+import { stonesOn } from "./rules.js";
 
 /** A command for the position on show, which lapses with it. */
 function intend(command, more) {
@@ -72,7 +72,8 @@ async function sendDraw(game, { round, isAnswer }) {
 addStep(() => {
   const { game } = state;
   if (!game) return null;
-  if (game.wantsRematch && game.phase === "closed" && isAgainstComputer(game)) return Promise.resolve(wishFor(game.wish));
+  if (game.wantsRematch && game.phase === "closed" && isAgainstComputer(game))
+    return Promise.resolve(wishFor(game.wish));
   if (!socket.isSeated) return null;
   const command = game.result ? game.phase === "asking" && game.wantsRematch && "AGAIN y" : game.order;
   if (command && socket.sent !== `${game.id} ${command}`) return sendOnce(game, command);

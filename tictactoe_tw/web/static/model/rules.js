@@ -17,7 +17,7 @@ export const markName = (mark, size) => (usesStones(size) ? { x: "Black", o: "Wh
 /** A position is {cells, last, line}: rows of "x", "o" and ".", the last move, and the ends of a winning line. */
 export function positionAfter(size, moves, line = []) {
   const cells = Array.from({ length: size }, () => Array(size).fill("."));
-  moves.forEach(([row, column], index) => (cells[row - 1][column - 1] = "xo"[index % 2]));
+  for (const [index, [row, column]] of moves.entries()) cells[row - 1][column - 1] = "xo"[index % 2];
   return { cells, last: moves.at(-1), line: line.length ? [line[0], line.at(-1)] : null };
 }
 

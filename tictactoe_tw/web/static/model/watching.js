@@ -1,8 +1,8 @@
 // Looking on, over a connection of its own, so that it costs the user neither their login nor their place.
 
 import { Connection, ignore } from "../session/connection.js";
-import { follow } from "./game.js";
 import { changed, state } from "../session/state.js";
+import { follow } from "./game.js";
 
 const HEARTBEAT_MS = 5000;
 

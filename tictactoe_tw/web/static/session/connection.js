@@ -69,7 +69,9 @@ export class Connection {
     const socket = new WebSocket(new URL("play", location.href).href.replace(/^http/, "ws"));
     this.#socket = socket;
     socket.onopen = () => this.#send();
-    socket.onmessage = ({ data }) => data.split("\r\n").forEach((line) => this.#receive(line));
+    socket.onmessage = ({ data }) => {
+      for (const line of data.split("\r\n")) this.#receive(line);
+    };
     socket.onclose = () => this.#lose();
     // After some failures, the network may be slow rather than dead.
     this.#exchange(this.#settings, this.#failures > 2 ? 2 * PATIENCE_MS : PATIENCE_MS).then(() => {

@@ -21,7 +21,7 @@ function adopt(identity) {
   const hasLeft = state.identity && !identity;
   thisTab.set("identity", isSharedComputer() ? identity : null);
   changed({ identity });
-  if (hasLeft) wipers.forEach((wipe) => wipe());
+  if (hasLeft) for (const wipe of wipers) wipe();
 }
 
 export function setIdentity(identity) {
@@ -97,7 +97,10 @@ export async function cancelKeys(keys = keysToCancel()) {
   try {
     for (const key of keys) {
       await aside((ask) => ask(`LOGIN key=${key} seat=no`).then(() => ask("LOGOUT"))).catch(ignore("auth", "banned"));
-      thisBrowser.set("keys to cancel", keysToCancel().filter((other) => other !== key));
+      thisBrowser.set(
+        "keys to cancel",
+        keysToCancel().filter((other) => other !== key),
+      );
     }
   } catch (refusal) {
     ignore("offline", "unavailable", "slow-down")(refusal);

@@ -82,12 +82,22 @@ connection.on({
     state.engines = {};
   },
   ENGINE: ([name, ...rules]) => changed({ engines: { ...state.engines, [name]: rules } }),
-  LOBBY: () => (socket.place = "lobby"),
-  WAIT: () => (socket.place = "waiting"),
-  BUSY: () => (socket.place = "waiting"),
+  LOBBY: () => {
+    socket.place = "lobby";
+  },
+  WAIT: () => {
+    socket.place = "waiting";
+  },
+  BUSY: () => {
+    socket.place = "waiting";
+  },
   ENTERED: ([tournament]) => Object.assign(socket, { place: "entered", tournament }),
-  GAME: () => (socket.place = "playing"),
-  AGAIN: () => (socket.place = "rematch"),
+  GAME: () => {
+    socket.place = "playing";
+  },
+  AGAIN: () => {
+    socket.place = "rematch";
+  },
   USER: ([name]) => state.identity && state.identity.name !== name && setIdentity({ ...state.identity, name }),
   NOTICE: (_, text) => notify(text),
   ready() {

@@ -1,6 +1,6 @@
 // The chat. Where it is out of sight, a new message shows for a moment over the top of the page.
 
-import { byId, draw, element, onSubmit, setText } from "../../lib/dom.js";
+import { byId, draw, element, fieldsOf, onSubmit, setText } from "../../lib/dom.js";
 import { say } from "../../model/chat.js";
 import { notify, onChange, state } from "../../session/state.js";
 import { gameOnShow } from "./table.js";
@@ -9,7 +9,7 @@ const MAX_LENGTH = 300;
 const PEEK_MS = 5000;
 
 const log = byId("chat-log");
-const form = byId("chat-form");
+const form = byId("chat-form", HTMLFormElement);
 const seen = new WeakSet();
 let isInSight = false;
 let peeked = null;
@@ -22,7 +22,7 @@ function buildMessage({ name, text, isPending }) {
 
 function showUnread() {
   const news = state.chat.filter(({ name, isNews }) => isNews && name !== state.seat?.name);
-  if (isInSight) news.forEach((message) => seen.add(message));
+  if (isInSight) for (const message of news) seen.add(message);
   const unread = news.filter((message) => !seen.has(message));
   setText(byId("unread"), unread.length ? String(Math.min(unread.length, 9)) : "");
   const latest = unread.at(-1) ?? null;
@@ -41,7 +41,7 @@ new IntersectionObserver(
 ).observe(form);
 
 onSubmit(form, () => {
-  const input = form.elements.text;
+  const input = fieldsOf(form).text;
   const text = input.value.trim();
   if ([...text].length > MAX_LENGTH) return notify(`Say it in at most ${MAX_LENGTH} characters.`);
   input.value = "";
@@ -52,9 +52,9 @@ byId("to-chat").onclick = () => form.scrollIntoView({ block: "end" });
 
 onChange(() => {
   byId("chat").hidden = !gameOnShow()?.mark;
-  for (const control of form.elements) control.disabled = !state.seat;
+  for (const control of form.elements) control.toggleAttribute("disabled", !state.seat);
   draw(log, state.chat, (messages) => {
-    queueMicrotask(() => (log.scrollTop = log.scrollHeight));
+    queueMicrotask(() => log.scrollTo({ top: log.scrollHeight }));
     return messages.map(buildMessage);
   });
   showUnread();

@@ -1,24 +1,46 @@
 // Choosing a game and an opponent.
 
 import { Board } from "../../board/board.js";
-import { byId, element, onSubmit, setText } from "../../lib/dom.js";
+import { byId, element, fieldsOf, onSubmit, setText } from "../../lib/dom.js";
 import { go } from "../../lib/router.js";
 import { thisBrowser } from "../../lib/storage.js";
 import { positionAfter, RULE_SETS, usesStones } from "../../model/rules.js";
-import { notify, onChange } from "../../session/state.js";
 import { defaultRules, secondsOf } from "../../model/terms.js";
-import { newRoomName, showBotButtons, start } from "./starting.js";
+import { notify, onChange } from "../../session/state.js";
 import { CHOICES, fitFields, termsIn } from "../shared/terms.js";
 import { describeRating } from "../shared/wording.js";
+import { newRoomName, showBotButtons, start } from "./starting.js";
 
 // Moves for the picture of each board, counted from its centre.
-const SAMPLE_MARKS = [[0, 0], [-1, 0], [-1, 1], [1, -1], [1, 1], [0, 1]];
+const SAMPLE_MARKS = [
+  [0, 0],
+  [-1, 0],
+  [-1, 1],
+  [1, -1],
+  [1, 1],
+  [0, 1],
+];
 const SAMPLE_STONES = [
-  [0, 0], [-1, 0], [-1, 1], [1, -1], [0, 1], [0, -1], [1, 1], [-2, 1], [-3, 2], [2, 1], [-1, -1], [2, 2],
-  [1, 2], [2, -1], [2, 0], [1, -2], [0, 2],
+  [0, 0],
+  [-1, 0],
+  [-1, 1],
+  [1, -1],
+  [0, 1],
+  [0, -1],
+  [1, 1],
+  [-2, 1],
+  [-3, 2],
+  [2, 1],
+  [-1, -1],
+  [2, 2],
+  [1, 2],
+  [2, -1],
+  [2, 0],
+  [1, -2],
+  [0, 2],
 ];
 
-const form = byId("terms");
+const form = byId("terms", HTMLFormElement);
 const preview = new Board(byId("preview"));
 
 export const chosenRules = () => termsIn(form).rules;
@@ -50,15 +72,15 @@ for (const [value, { title, size }] of Object.entries(CHOICES)) {
   const text = [element("b", {}, title), element("small", {}, size ? `${size} × ${size}` : "Swap2, 10+10")];
   byId("rule-sets").append(element("label", {}, radio, ...text));
 }
-form.elements.rules.value = thisBrowser.get("rules"); // Radio buttons ignore a value that none of them has.
+fieldsOf(form).rules.value = thisBrowser.get("rules"); // Radio buttons ignore a value that none of them has.
 
 onChange(showChoice);
 form.oninput = () => {
-  thisBrowser.set("rules", form.elements.rules.value);
+  thisBrowser.set("rules", fieldsOf(form).rules.value);
   showChoice();
 };
 // The browser cannot point at a wrong value while it is folded away.
-form.addEventListener("invalid", () => (byId("more-terms").open = true), true);
+form.addEventListener("invalid", () => byId("more-terms").setAttribute("open", ""), true);
 onSubmit(form, () => startIfValid());
 byId("invite").onclick = () => startIfValid({ room: newRoomName() });
 onSubmit(byId("room-form"), ({ target, submitter }) => {

@@ -2,14 +2,14 @@
 
 import { byId, draw, element, setText, shield } from "../../lib/dom.js";
 import { addRoute, linkTo } from "../../lib/router.js";
-import { lineIn, linesIn } from "../../session/connection.js";
 import { titleOf } from "../../model/rules.js";
+import { termsOf } from "../../model/terms.js";
+import { lineIn, linesIn } from "../../session/connection.js";
 import { connection, ownName } from "../../session/session.js";
 import { onChange, state } from "../../session/state.js";
-import { termsOf } from "../../model/terms.js";
 import { listRow } from "../shared/rows.js";
-import { start } from "./starting.js";
 import { describeTerms } from "../shared/wording.js";
+import { start } from "./starting.js";
 
 const REFRESH_MS = 4000;
 const VIEWS = ["home", "waiting", "live"];
@@ -48,7 +48,7 @@ function show(lines) {
   for (const view of VIEWS) {
     fillList(`${view}-open-list`, open, openRow);
     byId(`${view}-open`).hidden = !open.length || (view === "waiting" && Boolean(state.wish?.room));
-    byId(`${view}-open`).querySelector("h2 + ul + p").hidden = !isCut("open");
+    byId(`${view}-open`).querySelector("h2 + ul + p").toggleAttribute("hidden", !isCut("open"));
   }
 }
 

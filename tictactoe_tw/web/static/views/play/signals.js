@@ -33,7 +33,9 @@ function headline(game) {
   return hurriedAt === game.deadline ? "Hurry!" : "Your move";
 }
 
-const showTitle = () => (document.title = [headline(state.game), TITLE].filter(Boolean).join(" · "));
+const showTitle = () => {
+  document.title = [headline(state.game), TITLE].filter(Boolean).join(" · ");
+};
 
 /** One timer set from the server's message: a hidden tab may run a repeating one only once a minute. */
 function warnBefore(deadline, allowance) {
@@ -60,7 +62,7 @@ onChange(() => {
   showTitle();
 });
 
-const showSwitch = () => byId("sound").setAttribute("aria-pressed", !isMuted);
+const showSwitch = () => byId("sound").setAttribute("aria-pressed", String(!isMuted));
 
 byId("sound").onclick = () => {
   isMuted = !isMuted;
@@ -71,4 +73,8 @@ byId("sound").onclick = () => {
 showSwitch();
 
 // A browser lets a page make a sound only once it has been touched.
-addEventListener("click", () => (audio ??= new AudioContext()).resume(), true);
+function wakeAudio() {
+  audio ??= new AudioContext();
+  audio.resume();
+}
+addEventListener("click", wakeAudio, true);

@@ -2,10 +2,10 @@
 
 import { draw, element } from "../../lib/dom.js";
 import { addRoute, currentRoute, go, linkTo, redirect } from "../../lib/router.js";
-import { fetchJson } from "../../session/connection.js";
 import { playHere, wishFor } from "../../model/place.js";
-import { notify, state } from "../../session/state.js";
 import { gameTerms } from "../../model/terms.js";
+import { fetchJson } from "../../session/connection.js";
+import { notify, state } from "../../session/state.js";
 
 const ROOM_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789";
 

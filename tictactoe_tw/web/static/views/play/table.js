@@ -7,11 +7,11 @@ import { addRoute, currentRoute, linkTo, redirect } from "../../lib/router.js";
 import { goHome } from "../../model/place.js";
 import { askForDraw, askForRematch, chooseSide, isAgainstComputer, leaveGame, playMove } from "../../model/playing.js";
 import { markName, nextStone, otherMark, stonesOn, titleOf, usesStones } from "../../model/rules.js";
-import { changed, onChange, state } from "../../session/state.js";
 import { watch } from "../../model/watching.js";
+import { changed, onChange, state } from "../../session/state.js";
 import { setLink } from "../shared/rows.js";
-import { describeStatus, isChoiceDue } from "./status.js";
 import { describeTime } from "../shared/wording.js";
+import { describeStatus, isChoiceDue } from "./status.js";
 
 const board = new Board(byId("board"), playMove, changed);
 const players = new Players(byId("players"));
@@ -41,16 +41,16 @@ function showActions(game) {
     "to-chat": game.mark,
   };
   for (const [id, shown] of Object.entries(isShown)) setShown(byId(id), shown);
-  byId("place").disabled = !board.aim;
-  byId("draw").disabled = Boolean(game.draw) || !(game.mayOffer || game.offer === "theirs");
+  byId("place", HTMLButtonElement).disabled = !board.aim;
+  byId("draw", HTMLButtonElement).disabled = Boolean(game.draw) || !(game.mayOffer || game.offer === "theirs");
   const drawLabel = game.offer === "theirs" ? "Accept" : "Draw";
   if (byId("draw").textContent !== drawLabel) shield(byId("draw"));
   setText(byId("draw"), drawLabel);
   const isOpen = isAgainstComputer(game) || (game.wasAskedAgain && game.phase !== "closed");
-  byId("rematch").disabled = !isOpen || Boolean(game.wantsRematch);
-  byId("review").href = linkTo("replay", game.id, { review: "yes" });
+  byId("rematch", HTMLButtonElement).disabled = !isOpen || Boolean(game.wantsRematch);
+  byId("review", HTMLAnchorElement).href = linkTo("replay", game.id, { review: "yes" });
   setLink(byId("watch-link"), isOn && linkTo("watch", game.id));
-  if (!isOn) byId("resign-dialog").close();
+  if (!isOn) byId("resign-dialog", HTMLDialogElement).close();
 }
 
 function showClocks() {

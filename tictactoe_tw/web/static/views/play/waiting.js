@@ -2,11 +2,11 @@
 
 import { byId, setText } from "../../lib/dom.js";
 import { goHome } from "../../model/place.js";
-import { onChange, state } from "../../session/state.js";
 import { commandFor, defaultRules, gameTerms } from "../../model/terms.js";
+import { onChange, state } from "../../session/state.js";
 import { Sharing } from "../shared/sharing.js";
-import { roomLink, showBotButtons, start } from "./starting.js";
 import { describeRating, describeTerms } from "../shared/wording.js";
+import { roomLink, showBotButtons, start } from "./starting.js";
 
 const sharing = new Sharing(byId("room-link"));
 

@@ -1,28 +1,28 @@
 // The leaderboards. What is asked for stands in the address.
 
-import { byId, element, onSubmit, setText } from "../../lib/dom.js";
+import { byId, element, fieldsOf, onSubmit, setText } from "../../lib/dom.js";
 import { go, linkTo } from "../../lib/router.js";
-import { lineIn, linesIn } from "../../session/connection.js";
 import { RULE_SETS } from "../../model/rules.js";
+import { lineIn, linesIn } from "../../session/connection.js";
 import { connection } from "../../session/session.js";
 import { state } from "../../session/state.js";
 import { chosenRules } from "../play/home.js";
 import { addLookup } from "../shared/lookup.js";
-import { schoolIn } from "./player.js";
 import { fillTable, setLink, tableRow } from "../shared/rows.js";
 import { explain } from "../shared/wording.js";
+import { schoolIn } from "./player.js";
 
 const PAGE = 20;
 
-const form = byId("leaders-form").elements;
+const form = fieldsOf(byId("leaders-form"));
 
 const filterOf = ({ query }) => ({
   rules: query.rules in RULE_SETS ? query.rules : chosenRules(),
   school: query.school ?? "",
-  from: Math.max(1, parseInt(query.from) || 1),
+  from: Math.max(1, parseInt(query.from, 10) || 1),
 });
 
-const linkFor = ({ rules, school, from }) => linkTo("leaders", "", { rules, school, from: from > 1 && from });
+const linkFor = ({ rules, school = "", from = 1 }) => linkTo("leaders", "", { rules, school, from: from > 1 && from });
 
 async function load(route) {
   const { rules, school, from } = filterOf(route);
@@ -37,10 +37,14 @@ function rankRow({ fields: [rank, name, rating], prose: school }) {
 }
 
 function showOwn(lines, { rules, school }) {
-  const [, , rating, , , , rank] = linesIn(lines ?? [], "PLAYER").find(({ fields }) => fields[1] === rules)?.fields ?? [];
+  const [, , rating, , , , rank] =
+    linesIn(lines ?? [], "PLAYER").find(({ fields }) => fields[1] === rules)?.fields ?? [];
   const ownSchool = lines && schoolIn(lines);
   byId("own-rank").hidden = !lines;
-  setText(byId("own-rank-text"), +rank ? `Your rank is ${rank}, with ${rating}.` : "You have no rated game of this yet.");
+  setText(
+    byId("own-rank-text"),
+    +rank ? `Your rank is ${rank}, with ${rating}.` : "You have no rated game of this yet.",
+  );
   setLink(byId("to-own-rank"), +rank && linkFor({ rules, from: rank - ((rank - 1) % PAGE) }));
   setLink(byId("to-own-school"), ownSchool && ownSchool !== school && linkFor({ rules, school: ownSchool }));
 }

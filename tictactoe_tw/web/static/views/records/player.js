@@ -2,10 +2,10 @@
 
 import { byId, element, setText } from "../../lib/dom.js";
 import { linkTo } from "../../lib/router.js";
-import { lineIn, linesIn } from "../../session/connection.js";
 import { titleOf } from "../../model/rules.js";
-import { connection } from "../../session/session.js";
 import { optionsIn } from "../../model/terms.js";
+import { lineIn, linesIn } from "../../session/connection.js";
+import { connection } from "../../session/session.js";
 import { addLookup } from "../shared/lookup.js";
 import { fillTable, listRow, setLink, tableRow } from "../shared/rows.js";
 import { describeDate, explain, how } from "../shared/wording.js";

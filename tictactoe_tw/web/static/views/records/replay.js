@@ -14,8 +14,8 @@ import { describeDate, describeScore, describeTime, explain, how } from "../shar
 
 const board = new Board(byId("replay-board"));
 const players = new Players(byId("replay-players"));
-const slider = byId("replay-slider");
-const roundChoice = byId("replay-round");
+const slider = byId("replay-slider", HTMLInputElement);
+const roundChoice = byId("replay-round", HTMLSelectElement);
 let game = null;
 /** Null until it is asked for; then {notes} or {remark}. */
 let review = null;
@@ -47,7 +47,8 @@ function describeMove(round, count) {
 function describeReview(note) {
   if (!review?.notes) return review?.remark ?? "A review finds the moves that allowed a forced win, or let one go.";
   if (note) return note.text;
-  if (review.notes.length) return `The review has ${review.notes.length === 1 ? "one note" : `${review.notes.length} notes`}.`;
+  if (review.notes.length)
+    return `The review has ${review.notes.length === 1 ? "one note" : `${review.notes.length} notes`}.`;
   return game.size === 3 ? "Nobody made a mistake." : "No move was found to allow or to miss a forced win.";
 }
 
@@ -61,22 +62,26 @@ function showMove() {
     board.show(positionAfter(game.size, moves.slice(0, count)));
     setText(byId("replay-step"), `The forced win: stone ${count - played} of ${note.line.length}`);
   } else {
-    const position = positionAfter(game.size, round.moves.slice(0, count), count === round.moves.length ? round.line : []);
+    const position = positionAfter(
+      game.size,
+      round.moves.slice(0, count),
+      count === round.moves.length ? round.line : [],
+    );
     board.show(position, null, { better: note && [note.row, note.column] });
     setText(byId("replay-step"), describeMove(round, count));
   }
   setText(byId("replay-note"), describeReview(note));
   setText(byId("next-note"), review?.notes ? "Next note" : "Review");
   setText(byId("show-win"), winOnShow ? "Back to the game" : "Show the win");
-  byId("next-note").disabled = Boolean(review?.isAwaited) || review?.notes?.length === 0;
-  byId("show-win").disabled = !note;
+  byId("next-note", HTMLButtonElement).disabled = Boolean(review?.isAwaited) || review?.notes?.length === 0;
+  byId("show-win", HTMLButtonElement).disabled = !note;
 }
 
 /** By default, its last move. */
 function showRound(move = Infinity) {
   winOnShow = null;
   Object.assign(slider, { min: 0, max: game.rounds[roundChoice.selectedIndex].moves.length });
-  slider.value = Math.min(move, slider.max);
+  slider.valueAsNumber = Math.min(move, Number(slider.max));
   showMove();
 }
 
@@ -90,14 +95,16 @@ function toggleWin() {
   winOnShow = noteHere();
   const { moves, played } = withForcedWin(game.rounds[roundChoice.selectedIndex].moves, winOnShow);
   Object.assign(slider, { min: played, max: moves.length });
-  slider.value = played + 1;
+  slider.valueAsNumber = played + 1;
   showMove();
 }
 
 /** It opens at the last note, which is the one that decided the game. */
 async function askForReview() {
-  const asked = (review = { isAwaited: true, remark: "Working out the review…" });
+  const asked = { isAwaited: true, remark: "Working out the review…" };
+  review = asked;
   showMove();
+  /** @type {{notes?: object[], remark?: string}} */
   const answer = await fetchReview(game.id, () => review === asked).then(
     (notes) => (notes ? { notes } : null),
     (refusal) => ({ remark: explain(refusal) }),
@@ -110,7 +117,9 @@ async function askForReview() {
 
 function showNextNote() {
   const [round, move] = winOnShow ? [winOnShow.round, winOnShow.move] : place();
-  showNote(review.notes.find((note) => note.round > round || (note.round === round && note.move > move)) ?? review.notes[0]);
+  showNote(
+    review.notes.find((note) => note.round > round || (note.round === round && note.move > move)) ?? review.notes[0],
+  );
 }
 
 function describeOutcome({ winner, reason, rounds }) {
@@ -129,7 +138,11 @@ function show({ query }, { found, refusal }) {
     return notify("That game is not on the server.");
   }
   setText(byId("replay-result"), game ? describeOutcome(game) : "");
-  if (!game) return [board, players].forEach((part) => part.clear());
+  if (!game) {
+    board.clear();
+    players.clear();
+    return;
+  }
   setText(byId("replay-title"), titleOf(game.rules));
   const details = [game.clock && describeTime(game), game.opening && "Swap2", describeDate(game.ended)];
   setText(byId("replay-date"), details.filter(Boolean).join(" · "));
@@ -144,9 +157,10 @@ slider.oninput = showMove;
 roundChoice.onchange = () => showRound();
 byId("next-note").onclick = () => (review?.notes ? showNextNote() : askForReview());
 byId("show-win").onclick = toggleWin;
-for (const button of byId("replay-buttons").children) {
+for (const button of byId("replay-buttons").querySelectorAll("button")) {
   button.onclick = () => {
-    slider.value = Math.max(slider.min, Math.min(slider.max, slider.valueAsNumber + Number(button.dataset.step)));
+    const move = slider.valueAsNumber + Number(button.dataset.step);
+    slider.valueAsNumber = Math.max(Number(slider.min), Math.min(Number(slider.max), move));
     showMove();
   };
 }

@@ -1,17 +1,17 @@
 // The dialogs for logging in and for one's own account. No field has a maximum length, which would cut a paste short.
 
-import { announce, byId, onSubmit, openDialog, setText } from "../../lib/dom.js";
+import { announce, byId, fieldsOf, onSubmit, openDialog, setText } from "../../lib/dom.js";
 import { linkTo } from "../../lib/router.js";
+import { playHere } from "../../model/place.js";
 import { aside, lineIn } from "../../session/connection.js";
 import { changePassword, deleteAccount, isSharedComputer, logIn, logOut } from "../../session/identity.js";
-import { playHere } from "../../model/place.js";
 import { changed, isPlaying, notify, onChange, state } from "../../session/state.js";
 import { schoolIn } from "../records/player.js";
 import { setLink } from "./rows.js";
 import { explain } from "./wording.js";
 
-const login = byId("login-form").elements;
-const profile = byId("profile-form").elements;
+const login = fieldsOf(byId("login-form"));
+const profile = fieldsOf(byId("profile-form"));
 let afterLogin;
 
 /** Runs one form's `work` at a time, and says in `messageId` what it returns or why it failed. */
@@ -22,7 +22,7 @@ function handle(formId, messageId, work) {
     isBusy = true;
     setText(byId(messageId), "");
     try {
-      setText(byId(messageId), (await work(byId(formId).elements, event.submitter)) ?? "");
+      setText(byId(messageId), (await work(fieldsOf(byId(formId)), event.submitter)) ?? "");
     } catch (refusal) {
       setText(byId(messageId), explain(refusal));
     } finally {
@@ -73,7 +73,7 @@ handle("login-form", "login-error", async ({ user, password, shared }, button) =
   const name = user.value.trim();
   if (/\s/.test(name) || !name) return `A name has no spaces. Try ${name.replace(/\s+/g, "_") || "one word"}.`;
   keepSeat(await logIn(button?.value ?? "LOGIN", name, password.value, shared.checked));
-  byId("login-dialog").close();
+  byId("login-dialog", HTMLDialogElement).close();
   changed({ notice: null });
   announce(`Logged in as ${state.identity.name}.`);
   afterLogin();
@@ -92,7 +92,7 @@ handle("profile-form", "account-message", ({ school, isPrivate, isQuiet }) =>
 handle("password-form", "password-message", async ({ current, password }) => {
   if (isPlaying()) return "Finish your game first.";
   keepSeat(await changePassword(current.value, password.value));
-  byId("password-form").reset();
+  byId("password-form", HTMLFormElement).reset();
   return "Changed. Other devices are logged out.";
 });
 

@@ -15,7 +15,10 @@ export function addLookup(name, load, show) {
     if (asked?.route !== route) show(route, {});
     const hadAnswer = asked?.route === route && asked.hasAnswer;
     asked = Object.assign(mine, { hasAnswer: hadAnswer });
-    const answer = await load(route).then((found) => ({ found }), (refusal) => ({ refusal }));
+    const answer = await load(route).then(
+      (found) => ({ found }),
+      (refusal) => ({ refusal }),
+    );
     if (asked !== mine || route !== currentRoute() || (hadAnswer && answer.refusal?.code === "offline")) return;
     mine.hasAnswer = !answer.refusal;
     show(route, answer);

@@ -30,9 +30,13 @@ function currentNotice() {
 /** A text, and the way back to what it is about. */
 function reminder() {
   const { name, argument } = currentRoute();
-  if (isPlaying()) return name === "play" ? [] : [state.game.isOwnTurn ? "It is your move." : "Your game is still on.", "#/"];
+  if (isPlaying())
+    return name === "play" ? [] : [state.game.isOwnTurn ? "It is your move." : "Your game is still on.", "#/"];
   if (state.wish) return name === "play" ? [] : ["You are waiting for an opponent.", "#/"];
-  const isInSight = name === "play" ? state.game || state.seat : name === "tournament" && argument.toLowerCase() === state.tournament?.toLowerCase();
+  const isInSight =
+    name === "play"
+      ? state.game || state.seat
+      : name === "tournament" && argument.toLowerCase() === state.tournament?.toLowerCase();
   if (!state.tournament || isInSight) return [];
   return [`Your next game in ${state.tournament} will open by itself.`, linkTo("tournament", state.tournament)];
 }
@@ -58,5 +62,5 @@ onChange(() => {
   const [text = "", href = "#/"] = reminder();
   setShown(byId("game-banner"), text);
   setText(byId("game-banner-text"), text);
-  byId("game-banner-link").href = href;
+  byId("game-banner-link", HTMLAnchorElement).href = href;
 });

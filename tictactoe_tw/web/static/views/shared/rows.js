@@ -6,7 +6,8 @@ export function listRow(title, detail, action) {
   return element("li", {}, element("div", {}, element("b", {}, title), element("small", {}, detail)), action);
 }
 
-export const tableRow = (cells, attributes) => element("tr", attributes, ...cells.map((cell) => element("td", {}, cell)));
+export const tableRow = (cells, attributes) =>
+  element("tr", attributes, ...cells.map((cell) => element("td", {}, cell)));
 
 /** A table with no rows is hidden. */
 export function fillTable(table, rows) {

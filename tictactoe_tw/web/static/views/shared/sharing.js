@@ -23,7 +23,12 @@ export class Sharing {
   #hash = null;
 
   constructor(space) {
-    const row = element("div", { class: "row fields" }, element("label", {}, "Send this link", this.#link), this.#button);
+    const row = element(
+      "div",
+      { class: "row fields" },
+      element("label", {}, "Send this link", this.#link),
+      this.#button,
+    );
     space.append(element("div", { class: "sharing" }, this.#code, element("div", {}, row, this.#warning)));
   }
 
@@ -47,7 +52,10 @@ export class Sharing {
   async #copy() {
     this.#link.select();
     // navigator.clipboard is missing on plain http, which is how a LAN reaches the server.
-    const isCopied = await navigator.clipboard?.writeText(this.#link.value).then(() => true, () => false);
+    const isCopied = await navigator.clipboard?.writeText(this.#link.value).then(
+      () => true,
+      () => false,
+    );
     if (isCopied || document.execCommand("copy")) {
       setText(this.#button, "Copied");
       announce("Link copied.");

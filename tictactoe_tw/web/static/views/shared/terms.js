@@ -27,5 +27,5 @@ export function termsIn({ elements: fields }) {
 export function fitFields(form) {
   const { rules, opening, time } = form.elements;
   opening.disabled = !allowsSwap2(rules.value) || rules.value === "club";
-  time.placeholder = secondsOf({ rules: termsIn(form).rules });
+  time.placeholder = secondsOf({ rules: termsIn(form).rules, time: null });
 }

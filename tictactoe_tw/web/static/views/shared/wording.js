@@ -1,9 +1,9 @@
 // The page's own words for the protocol's codes, where the server's prose is for people at a terminal.
 
-import { Refusal } from "../../session/connection.js";
 import { titleOf } from "../../model/rules.js";
-import { state } from "../../session/state.js";
 import { secondsOf } from "../../model/terms.js";
+import { Refusal } from "../../session/connection.js";
+import { state } from "../../session/state.js";
 
 const REFUSALS = {
   auth: "Wrong name or password.",
@@ -50,7 +50,9 @@ export function explain(refusal) {
 
 /** The server's own advice fits these, but for the command that it goes on to name. */
 export function explainForTournament(refusal) {
-  return ["auth", "slow-down", "taken", "unavailable"].includes(refusal.code) ? refusal.advice : explain(refusal).split(/ (They t|T)ype /)[0];
+  return ["auth", "slow-down", "taken", "unavailable"].includes(refusal.code)
+    ? refusal.advice
+    : explain(refusal).split(/ (They t|T)ype /)[0];
 }
 
 export const how = (reason) => REASONS[reason] ?? `(${reason})`;

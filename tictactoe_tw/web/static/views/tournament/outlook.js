@@ -21,8 +21,12 @@ function inStage(tournament, own) {
     const walkover = game.scores[side] ? `You win: ${opponent.name} did not come` : "You missed your game";
     return [game.reason === "absent" ? walkover : `You ${verb} ${opponent.name}`, nextStage(tournament)];
   }
-  if (opponent.present || game.game) return [`You play ${opponent.name}`, game.game ? "" : "Your game is about to begin."];
-  return [`Waiting for ${opponent.name}`, `They are not here. If they stay away for ${tournament.wait} seconds, you win.`];
+  if (opponent.present || game.game)
+    return [`You play ${opponent.name}`, game.game ? "" : "Your game is about to begin."];
+  return [
+    `Waiting for ${opponent.name}`,
+    `They are not here. If they stay away for ${tournament.wait} seconds, you win.`,
+  ];
 }
 
 /** `own` is the user's row, if they have one. */
@@ -33,10 +37,14 @@ export function describeOutlook(tournament, own, isHere, isOrganiser) {
   }
   if (own?.withdrawn) return ["You are withdrawn", "Your results so far stand."];
   if (own && !isHere) {
-    return own.present ? ["You are in", "Your games open in another tab or device."] : ["You are absent", "Come back, or you lose your games."];
+    return own.present
+      ? ["You are in", "Your games open in another tab or device."]
+      : ["You are absent", "Come back, or you lose your games."];
   }
-  if (tournament.state === "running") return own ? inStage(tournament, own) : [describeProgress(tournament), nextStage(tournament)];
+  if (tournament.state === "running")
+    return own ? inStage(tournament, own) : [describeProgress(tournament), nextStage(tournament)];
   if (isOrganiser) return [`${players} so far`, "Share the link, and press Start when everyone is in."];
-  if (own) return ["You are in", `Waiting for ${tournament.organiser} to start. Keep this page open: your games come to you.`];
+  if (own)
+    return ["You are in", `Waiting for ${tournament.organiser} to start. Keep this page open: your games come to you.`];
   return [describeProgress(tournament), `${players} so far.`];
 }

@@ -27,7 +27,10 @@ export function placesTable(tournament, rows, ownName, control) {
     if (!hasBegun) return [tournament.standings.indexOf(row) + 1, name];
     return [row.place, name, `${row.wins}–${row.draws}–${row.losses}`, written(row.tiebreak), written(row.points)];
   };
-  return table(headings, rows.map((row) => tableRow(cells(row), row.name === ownName ? { class: "own" } : {})));
+  return table(
+    headings,
+    rows.map((row) => tableRow(cells(row), row.name === ownName ? { class: "own" } : {})),
+  );
 }
 
 /** Where a game can be watched or replayed, if it has been played at all. */
@@ -50,7 +53,9 @@ export function crosstable(tournament) {
   const games = new Map();
   stages.forEach((stage, index) => {
     for (const game of stage) {
-      game.players.forEach((player, side) => games.set(`${player} ${swiss ? index : game.players[1 - side]}`, game));
+      for (const [side, player] of game.players.entries()) {
+        games.set(`${player} ${swiss ? index : game.players[1 - side]}`, game);
+      }
     }
   });
   const columns = swiss ? stages.map((_, index) => index) : standings.map(({ player }) => player);

@@ -3,19 +3,20 @@
 import { byId, draw, element, setText, shield } from "../../lib/dom.js";
 import { addRoute, currentRoute, go, linkTo, redirect } from "../../lib/router.js";
 import { attend, goHome } from "../../model/place.js";
+import { followTournament, isLive, pathOf, written } from "../../model/tournament.js";
 import { connection } from "../../session/session.js";
 import { changed, isPlaying, notify, onChange, state } from "../../session/state.js";
-import { followTournament, isLive, pathOf, written } from "../../model/tournament.js";
 import { asAccount, requireLogin } from "../shared/account.js";
-import { describeOutlook } from "./outlook.js";
 import { askFirst } from "../shared/question.js";
 import { listRow, setLink } from "../shared/rows.js";
 import { Sharing } from "../shared/sharing.js";
-import { crosstable, gameLink, placesTable } from "./standings.js";
 import { describePlan, explainForTournament, how } from "../shared/wording.js";
+import { describeOutlook } from "./outlook.js";
+import { crosstable, gameLink, placesTable } from "./standings.js";
 
 const RESULT_MS = 4000;
 
+const stageChoice = byId("stage-choice", HTMLSelectElement);
 const sharing = new Sharing(byId("tournament-link"));
 let tournament = null;
 let following = null;
@@ -39,7 +40,8 @@ async function order(verb, ...words) {
 }
 
 function askToWithdraw(name) {
-  const detail = tournament.state === "open" ? "There is no way back in." : "Results so far stand. There is no way back in.";
+  const detail =
+    tournament.state === "open" ? "There is no way back in." : "Results so far stand. There is no way back in.";
   askFirst(`Withdraw ${name}?`, detail, [["Yes, withdraw", () => order("WITHDRAW", name)]]);
 }
 
@@ -60,7 +62,9 @@ function pairingRow(game) {
   if (game.second === null) return listRow(game.first, "Sits out", "");
   const title = `${game.first} vs ${game.second}`;
   const verb = isLive(game) ? "Watch" : "Replay";
-  const link = gameLink(game) ? element("a", { class: "button", href: gameLink(game), "aria-label": `${verb} ${title}` }, verb) : "";
+  const link = gameLink(game)
+    ? element("a", { class: "button", href: gameLink(game), "aria-label": `${verb} ${title}` }, verb)
+    : "";
   const row = listRow(title, describeGame(game), link);
   const correction = { class: "quiet", "aria-label": `Change ${title}`, onclick: () => askForResult(game) };
   if (isOrganiser() && game.reason) row.firstChild.after(element("button", correction, "Change"));
@@ -92,7 +96,7 @@ function showControls() {
     if (byId(id).hidden === Boolean(shown)) shield(byId(id).parentNode); // Its neighbours move.
     byId(id).hidden = !shown;
   }
-  byId("start-tournament").disabled = isBusy || tournament.standings.length < 2;
+  byId("start-tournament", HTMLButtonElement).disabled = isBusy || tournament.standings.length < 2;
   byId("tournament-invitation").hidden = !takesEntries || (tournament.state !== "open" && !isOrganiser());
 }
 
@@ -103,13 +107,15 @@ function showTables() {
   byId("tournament-stage").hidden = byId("tournament-results").hidden = !stages.length;
   byId("tournament-field").hidden = !standings.length;
   setText(byId("places-title"), stages.length ? "Standings" : "Players");
-  draw(byId("stage-choice"), stages.length, () => stages.map((_, index) => element("option", {}, `Stage ${index + 1}`)));
-  byId("stage-choice").selectedIndex = stage - 1;
+  draw(stageChoice, stages.length, () => stages.map((_, index) => element("option", {}, `Stage ${index + 1}`)));
+  stageChoice.selectedIndex = stage - 1;
   draw(byId("pairings"), [stages[stage - 1] ?? [], seenBy], ([games]) => {
     shield(byId("pairings")); // Another game may now be under the finger.
     return games.map(pairingRow);
   });
-  draw(byId("places"), [standings, seenBy], () => placesTable(tournament, standings, state.identity?.name, withdrawButton));
+  draw(byId("places"), [standings, seenBy], () =>
+    placesTable(tournament, standings, state.identity?.name, withdrawButton),
+  );
   draw(byId("crosstable"), [standings, stages], () => crosstable(tournament));
 }
 
@@ -173,8 +179,8 @@ byId("withdraw").onclick = () => askToWithdraw(state.identity.name);
 byId("start-tournament").onclick = () => order("START");
 byId("end-tournament").onclick = () =>
   askFirst("End the tournament?", "It ends with the results so far.", [["Yes, end it", () => order("END")]]);
-byId("stage-choice").onchange = ({ target }) => {
-  chosenStage = target.selectedIndex + 1 === tournament.stage ? null : target.selectedIndex + 1;
+stageChoice.onchange = () => {
+  chosenStage = stageChoice.selectedIndex + 1 === tournament.stage ? null : stageChoice.selectedIndex + 1;
   changed();
 };
 byId("to-tournament").onclick = backFromGame;

@@ -1,11 +1,11 @@
 // The list of tournaments, and the form that makes one.
 
-import { byId, draw, element, onSubmit, setText } from "../../lib/dom.js";
+import { byId, draw, element, fieldsOf, onSubmit, setText } from "../../lib/dom.js";
 import { currentRoute, go, linkTo } from "../../lib/router.js";
+import { defaultRules, wordsFor } from "../../model/terms.js";
 import { lineIn, linesIn } from "../../session/connection.js";
 import { connection } from "../../session/session.js";
 import { changed, state } from "../../session/state.js";
-import { defaultRules, wordsFor } from "../../model/terms.js";
 import { asAccount, requireLogin } from "../shared/account.js";
 import { addLookup } from "../shared/lookup.js";
 import { listRow } from "../shared/rows.js";
@@ -15,19 +15,27 @@ import { describeTerms, explainForTournament } from "../shared/wording.js";
 const REFRESH_MS = 5000;
 const STATES = { open: "Open for entries", running: "Being played", over: "Over" };
 
-const form = byId("tournament-form");
-const fields = form.elements;
+const form = byId("tournament-form", HTMLFormElement);
+const fields = fieldsOf(form);
 let isBusy = false;
 
 function eventRow({ fields: [name, stage, players] }) {
-  const link = element("a", { class: "button", href: linkTo("tournament", name), "aria-label": `Open ${name}` }, "Open");
+  const link = element(
+    "a",
+    { class: "button", href: linkTo("tournament", name), "aria-label": `Open ${name}` },
+    "Open",
+  );
   return listRow(name, `${STATES[stage]} · ${players} ${players === "1" ? "player" : "players"}`, link);
 }
 
 function show(_, { found, refusal }) {
   const events = linesIn(found ?? [], "EVENT");
   draw(byId("tournament-list"), events, () => events.map(eventRow));
-  const remark = lineIn(found ?? [], "MORE") ? `Only ${events.length} are listed.` : events.length ? "" : "There is none yet.";
+  const remark = lineIn(found ?? [], "MORE")
+    ? `Only ${events.length} are listed.`
+    : events.length
+      ? ""
+      : "There is none yet.";
   setText(byId("tournaments-remark"), refusal ? explainForTournament(refusal) : found ? remark : "");
 }
 
@@ -48,7 +56,7 @@ async function create() {
   setText(byId("tournament-error"), "");
   try {
     await asAccount((ask) => ask(["TOURNAMENT NEW", name || "-", ...options].join(" ")));
-    byId("new-tournament").open = false;
+    byId("new-tournament", HTMLDetailsElement).open = false;
     fields.title.value = "";
     go("tournament", name);
   } catch (refusal) {
@@ -61,8 +69,17 @@ async function create() {
 fields.rules.append(...Object.entries(CHOICES).map(([value, { title }]) => element("option", { value }, title)));
 fields.rules.value = defaultRules();
 form.oninput = showPlan;
-form.addEventListener("invalid", ({ target }) => (target.closest("details").open = true), true);
+form.addEventListener(
+  "invalid",
+  ({ target }) => {
+    if (target instanceof Element) target.closest("details").open = true;
+  },
+  true,
+);
 onSubmit(form, () => isBusy || requireLogin("To hold a tournament, log in or register", create));
 showPlan();
 addLookup("tournaments", () => connection.ask("TOURNAMENT LIST"), show);
-setInterval(() => currentRoute().name === "tournaments" && !document.hidden && changed({ epoch: state.epoch + 1 }), REFRESH_MS);
+setInterval(
+  () => currentRoute().name === "tournaments" && !document.hidden && changed({ epoch: state.epoch + 1 }),
+  REFRESH_MS,
+);
