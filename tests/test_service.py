@@ -7,6 +7,7 @@ import socket
 import sqlite3
 import subprocess
 import sys
+import termios
 import time
 from contextlib import closing, suppress
 from importlib.metadata import requires
@@ -25,6 +26,8 @@ from tests.support.real import BIN, HOST, TICTACTOE, Client, eventually, need, p
 from tictactoe_tw.net.fast_paths import use_steady_clock
 from tictactoe_tw.net.listen import listen
 from tictactoe_tw.tap import Options
+
+pytestmark = pytest.mark.slow
 
 
 def twistd(folder, *arguments):
@@ -167,6 +170,10 @@ class Screen:
         os.close(far_end)
         self.shown = self._unseen = b""
 
+    @property
+    def echoes(self):
+        return bool(termios.tcgetattr(self._terminal)[3] & termios.ECHO)
+
     def type(self, keys):
         os.write(self._terminal, keys.encode())
 
@@ -194,7 +201,7 @@ def test_a_game_and_a_rematch_in_a_real_terminal(serve, command):
         screen.see("like 2 2.")
         screen.type("register ada\r")
         screen.see("Password: ")
-        time.sleep(0.3)  # The client turns its echo off just after it shows the prompt.
+        eventually(lambda: command == "nc" or not screen.echoes)  # It is turned off just after the prompt shows.
         screen.type(f"{PASSWORD}x\x7f\r")
         screen.see("USER ada")
         assert (PASSWORD.encode() in screen.shown) == (command == "nc")

@@ -38,6 +38,7 @@ def run(world, monkeypatch, capsys):
     return run
 
 
+@pytest.mark.slow
 def test_who_is_connected_from_where_doing_what(world, run):
     ada, guest = world.member("ada"), world.guest("192.0.2.7")
     ada.say("JOIN")
@@ -69,6 +70,7 @@ def test_a_mute_holds_for_the_seat_and_the_account_until_it_ends(world, run):
     assert (by_token.say("SAY hi"), guest.say("SAY hi")[-1]) == (["CHAT ada"], f"CHAT {guest.name}")
 
 
+@pytest.mark.slow
 def test_a_ban_takes_the_connections_the_keys_the_rank_and_the_name(world, run):
     ada, bob = world.pair("omok", world.member("ada"), world.member("bob"))
     [key] = ada.say("SESSION")[0].split()[1:]
@@ -88,6 +90,7 @@ def test_a_ban_takes_the_connections_the_keys_the_rank_and_the_name(world, run):
     world.member("ada")
 
 
+@pytest.mark.slow
 def test_a_ban_for_some_hours_ends_by_itself(world, run):
     world.member("ada")
     run("ban", "ada", "--hours", "0.001")
@@ -104,6 +107,7 @@ def test_a_ban_for_some_hours_ends_by_itself(world, run):
         ("2001:db8::1", "2001:db8::2", "2001:db9::1"),
     ],
 )
+@pytest.mark.slow
 def test_an_address_or_a_network_is_banned(world, run, banned, inside, outside):
     there, elsewhere = world.guest(inside), world.guest(outside)
     run("ban", banned)
@@ -148,6 +152,7 @@ def test_an_announcement_reaches_everyone_and_each_action_the_log(world, run, lo
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_a_mistake_is_named_and_fails(world, run, argv, cause):
     world.member("ada"), world.member("bob")
     with pytest.raises(SystemExit, match=cause):
@@ -161,6 +166,7 @@ def test_asking_who_is_there_with_no_server_says_so(tmp_path, monkeypatch):
         admin.main(["who", "--db", str(tmp_path / "games.db")])
 
 
+@pytest.mark.slow
 def test_the_operator_ends_and_deletes_tournaments_and_a_new_name_follows(world, run):
     ada, bob = world.member("ada"), world.member("bob")
     for player in ada, bob:

@@ -10,6 +10,8 @@ from tests.support.lines import X_MAKES_FIVE
 from tests.support.real import PATIENCE, TICTACTOE, pair, play
 from tictactoe_tw.bots.engines import MAX_GAMES
 
+pytestmark = pytest.mark.slow
+
 ONLY_15 = 'print("OK" if size == 15 else "ERROR size")'
 
 

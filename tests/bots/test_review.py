@@ -29,6 +29,7 @@ def value(board):
     return max(-value(board.play(*move)) for move in board.legal_moves())
 
 
+@pytest.mark.slow
 def test_tic_tac_toe_is_exact_at_every_move_of_every_position():
     games, seen = [(Board(), [])], set()
     while games:
@@ -99,6 +100,7 @@ def game_of(rules, seed):
 
 @pytest.mark.parametrize("rules", ["omok", "standard", "freestyle", "renju"])
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_each_claimed_win_beats_every_defence(rules, seed):
     cells, prover = game_of(rules, seed), Prover(3000)
     remarks = review.proved(rules, 1, cells, prover)

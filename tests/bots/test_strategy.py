@@ -238,6 +238,7 @@ def test_patterns_agree_with_the_rules_all_through_a_game(rules):
 
 @pytest.mark.parametrize("rules", ["tictactoe", *FIVE_IN_A_ROW])
 @pytest.mark.parametrize("shunned", [is_won, has_four])
+@pytest.mark.slow
 def test_every_move_is_legal_and_in_time(rules, shunned, clock):
     rng = random.Random(0)
     boards = list(crowded_game(rules, shunned))

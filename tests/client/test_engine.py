@@ -13,6 +13,8 @@ from tictactoe_tw.client.minds import engine
 from tictactoe_tw.client.minds.thinking import Side, Turn
 from tictactoe_tw.rules import Board
 
+pytestmark = pytest.mark.slow
+
 ENGINE = """#!{python} -u
 import os, subprocess, sys, time
 

@@ -19,6 +19,8 @@ from tests.support.real import HOST, TICTACTOE, eventually, pair, play, unused_p
 from tests.support.services import Redis
 from tictactoe_tw.game.transcript import read_rounds
 
+pytestmark = pytest.mark.slow
+
 RELEASE = Path(__file__).parent.parent / "release" / "1.0"
 
 
@@ -263,9 +265,9 @@ def test_a_short_stall_costs_neither_time_nor_a_place_in_the_queue(nodes, redis)
 
 @pytest.fixture
 def slow_commits(database):
-    """Each new game or move takes 0.4 s to store, which opens up the races."""
+    """Makes each new game or move take 0.4 s to store, has a client send a line, and returns in mid-commit."""
 
-    def begin():
+    def send(client, line):
         with psycopg.connect(database) as db:
             db.execute(
                 "CREATE FUNCTION nap() RETURNS trigger LANGUAGE plpgsql "
@@ -274,8 +276,12 @@ def slow_commits(database):
             db.execute(
                 "CREATE TRIGGER nap BEFORE INSERT OR UPDATE OF moves ON tables FOR EACH ROW EXECUTE FUNCTION nap()"
             )
+        client.send(line)
+        with psycopg.connect(database, autocommit=True) as db:
+            napping = "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()"
+            eventually(lambda: db.execute(napping).fetchone())
 
-    return begin
+    return send
 
 
 @pytest.mark.parametrize("line", ["LEAVE", "JOIN omok", "BOT"])
@@ -283,9 +289,7 @@ def test_leaving_as_the_rematch_begins_is_refused_and_forfeits_nothing(nodes, sl
     near, far, _, _ = seated_across(*nodes(2, "--grace", "0"))
     near.ask("RESIGN", "AGAIN")
     far.ask("y", "OK")
-    slow_commits()
-    near.send("y")
-    time.sleep(0.1)
+    slow_commits(near, "y")
     assert far.ask(line, "ERR", "LOBBY", "WAIT", "TOKEN") == ["state"]
     assert far.last["GAME"] == near.until("GAME")
 
@@ -294,9 +298,7 @@ def test_a_seat_is_taken_over_from_any_node_at_any_moment(nodes, slow_commits):
     a, b = nodes(2)
     host, old, new = a.guest(), b.member("bob"), a.guest()
     host.ask("JOIN time=60", "WAIT")
-    slow_commits()
-    old.send("JOIN time=60")
-    time.sleep(0.15)
+    slow_commits(old, "JOIN time=60")
     new.ask(f"LOGIN bob {PASSWORD}", "START")
     assert old.until("BYE") == ["replaced"]
     new.ask("RESIGN", "AGAIN")
@@ -326,14 +328,15 @@ def test_an_app_misses_nothing_when_the_relay_breaks(nodes, redis, slow_commits)
         for index, (row, column) in enumerate(X_MAKES_FIVE):
             if index == 1:
                 redis.process.send_signal(signal.SIGSTOP)
-            elif index == 8:
-                slow_commits()
             if index % 2:
                 app.send(json.dumps({"gameId": game, "player": 2, "row": row - 1, "col": column - 1}))
+            elif index == 8:
+                slow_commits(person, f"MOVE {row} {column}")
             else:
                 person.send(f"MOVE {row} {column}")
-            if index in (1, 8):
+            if index == 1:
                 time.sleep(0.1)
+            if index in (1, 8):
                 redis.stop()
                 redis.start()
             move = json.loads(app.recv(20))["moveResult"]

@@ -328,6 +328,7 @@ KEYS = st.sampled_from(["player_id", "player", "gameId", "row", "col"])
 
 @settings(max_examples=100)
 @given(st.dictionaries(KEYS, VALUES))
+@pytest.mark.slow
 def test_any_json_gets_exactly_one_answer(changes):
     world = World()
     one, _ = two_phones(world)

@@ -180,6 +180,7 @@ WORDS = [*HELP, "y", "1", "2", "omok", "room=", "school=", "password", "on", "bo
 
 @settings(max_examples=150)
 @given(st.lists(st.sampled_from(WORDS).map(str.encode) | st.text(max_size=3).map(str.encode) | st.binary(max_size=3)))
+@pytest.mark.slow
 def test_no_input_breaks_the_server_or_reaches_the_opponent_as_control(pieces):
     world = World()
     x, o = world.pair()

@@ -73,6 +73,7 @@ def test_the_table_below_has_every_verb():
 
 @pytest.mark.parametrize("state", STATES)
 @pytest.mark.parametrize("line", ANSWERS)
+@pytest.mark.slow
 def test_every_command_in_every_state(world, line, state):
     ada = player_in(world, state)
     expected = ANSWERS[line].split()[STATES.index(state)]

@@ -113,6 +113,7 @@ def holdings(*parts):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.slow
 def test_every_game_ends_once_and_nothing_is_left_over(seed):
     rng = Random(seed)
     world = World(seed=seed, grace=rng.choice([0, 5]), max_games=rng.choice([None, 3]))

@@ -77,6 +77,7 @@ def match(tmp_path, monkeypatch, capsys):
         (moving("9 ** 9 ** 9"), "timeouts", "did not move in the 1 s"),
     ],
 )
+@pytest.mark.slow
 def test_each_way_of_failing_costs_only_that_bots_games(match, monkeypatch, source, column, story):
     monkeypatch.setattr(contestant, "SECONDS_TO_LOAD", 3)
     rows = match({"bad.py": source, "good.py": FIRST}, "bad.py", "good.py", "--time", "1")
@@ -103,12 +104,14 @@ def test_each_way_of_failing_costs_only_that_bots_games(match, monkeypatch, sour
         moving("pass", "time.sleep(2)\nif __name__ == '__main__': 1 / 0"),
     ],
 )
+@pytest.mark.slow
 def test_what_works_alone_works_in_a_match(match, source):
     files = {"pupil/bot.py": source, "pupil/data.txt": "", "pupil/helper.py": ""}
     time = "1" if "sleep(2)" in source else "20"
     assert match(files, "pupil/bot.py", "easy", "--games", "1", "--time", time)["bot"]["first_fault"] == ""
 
 
+@pytest.mark.slow
 def test_a_bot_that_fails_once_plays_on_and_two_that_do_not_load_both_lose(match):
     once = moving("if not os.path.exists('x'): open('x', 'w'); time.sleep(60)")
     rows = match(
@@ -127,6 +130,7 @@ def test_the_time_shrinks_only_while_a_bot_keeps_overrunning():
     assert (min(given), allowance.seconds) == (0.2, 2)
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_a_run_on_any_number_of_cores(match):
     files = {f"c/{name}.py": RANDOM for name in "abc"}
     runs = [
@@ -191,6 +195,7 @@ def test_mistakes_come_out_before_any_game(tmp_path, monkeypatch, capsys, argume
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_no_process_outlives_the_match(tmp_path, ending):
     spawn = "print(os.getpid(), subprocess.Popen(['sleep', '60']).pid, file=open('pids', 'w'), flush=True); 9 ** 9 ** 9"
     put(tmp_path, {"a.py": moving(spawn, "import subprocess")})
@@ -203,6 +208,7 @@ def test_no_process_outlives_the_match(tmp_path, ending):
     eventually(lambda: all(map(is_gone, pids)))
 
 
+@pytest.mark.slow
 def test_the_projector_is_served(tmp_path):
     port, fetch = unused_port(), build_opener(ProxyHandler({})).open
     with subprocess.Popen(
@@ -219,6 +225,7 @@ def test_the_projector_is_served(tmp_path):
     assert run.returncode == 0
 
 
+@pytest.mark.slow
 def test_the_manuals_class(tmp_path):
     bot = from_the_manual("bots", "my_bot.py")
     put(tmp_path, {"my_bot.py": bot, "submissions/Ann/my_bot.py": bot, "submissions/Bo/my_bot.py": FIRST})

@@ -31,7 +31,8 @@ def pour(port, opening, junk, pause=0.0):
         sock.settimeout(30)
         sock.connect((HOST, port))
         sock.sendall(opening)
-        time.sleep(0.2)
+        if opening == UPGRADE:
+            sock.recv(1, socket.MSG_PEEK)
         give_up = time.monotonic() + 30
         try:
             while time.monotonic() < give_up:
@@ -64,7 +65,6 @@ def test_floods_and_peers_that_never_read_or_never_finish(serve):
     }
     with ThreadPoolExecutor(len(abuses)) as threads:
         ended = {name: threads.submit(pour, *abuse) for name, abuse in abuses.items()}
-        time.sleep(0.3)
         play(x, o, X_WINS)
         assert x.until("WIN") == ["line"]
         assert [name for name, was_cut_short in ended.items() if not was_cut_short.result()] == []

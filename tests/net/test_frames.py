@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets import protocol
@@ -51,6 +52,7 @@ streams = st.lists(frames | st.sampled_from([b"\x81\x02hi", b"\x81"]), min_size=
 
 @settings(max_examples=200)
 @given(streams)
+@pytest.mark.slow
 def test_the_shortcut_changes_nothing(pieces):
     stream, ends = b"".join(pieces), {len(b"".join(pieces[:count])) for count in range(len(pieces) + 1)}
     for split in range(len(stream) + 1):

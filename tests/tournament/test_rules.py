@@ -107,6 +107,7 @@ def test_a_draw_that_is_out_of_date_is_not_used():
 
 @settings(max_examples=120)
 @given(st.integers(2, 40), st.none() | st.integers(1, 7), st.randoms(use_true_random=True))
+@pytest.mark.slow
 def test_any_tournament_ends_fairly(size, stages, rng):
     tournament = started([rng.choice([1400, 1500, 1600]) for _ in range(size)], stages)
     while tournament.state is State.RUNNING:

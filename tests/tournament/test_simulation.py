@@ -69,6 +69,7 @@ def hold(world, rng, size, options, upset):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_on_one_node(seed):
     rng, world = Random(seed), with_pulse(World(seed=seed))
     kills = []

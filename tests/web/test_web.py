@@ -279,6 +279,7 @@ def test_a_qr_code_is_made_only_for_a_link_of_bounded_length(serve):
     assert server.request("GET", f"/page/qr?link={'a' * 401}").status == 422
 
 
+@pytest.mark.slow
 def test_the_lan_address_is_one_that_the_web_port_listens_on(monkeypatch):
     found = [Mock(ip=ip, is_IPv4=True) for ip in ("127.0.0.1", "172.17.0.1", "169.254.1.1", "192.168.1.7")]
     monkeypatch.setattr("ifaddr.get_adapters", lambda: [Mock(ips=found)])

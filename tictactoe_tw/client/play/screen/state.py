@@ -79,6 +79,8 @@ class State:
         self.status, self.name = status, name
         if line.keyword == "GAME" and not (self.game and self.game.id == line.field(0)):
             self.game, self.replay, self.is_on_menu = Game.announced_by(line), None, False
+            if status is Status.WAITING:  # Its advice is out of date.
+                self.log.clear()
             self.cursor = (self.game.board.size // 2 + 1,) * 2
         elif line.keyword == "RECORD" and not self.is_playing:
             self.replay, self.selected = Replay.announced_by(line), 0
