@@ -1,6 +1,7 @@
 // All that the page knows and wants. Whoever changes it calls changed(). Then the views draw themselves from it,
 // and the session sends whatever brings the server into line with it.
 
+/** @satisfies {object} Makes tsc refuse a property that is not listed. */
 export const state = {
   /** What is wrong with the connection: null, "lost", "full" or "banned". */
   trouble: null,
