@@ -76,6 +76,7 @@ def test_all_that_matters_is_on_the_screen(server, visit, size):
     expect(tab.cell(8, 8)).to_have_accessible_name(re.compile("not allowed"))
     expect(tab.status).to_contain_text("Renju allows Black no double three")
     tab.page.evaluate("scrollTo(0, 0)")  # Playwright scrolls about while a shield keeps it from clicking.
+    expect(tab.page.get_by_label("Message")).not_to_be_in_viewport()  # The page learns of it a frame later.
     telnet.ask("SAY nice try", "CHAT")
     expect(tab.button("Chat ?1")).to_be_visible()
     page = tab.page

@@ -127,7 +127,7 @@ def test_a_room_link_on_plain_http_seats_the_friend_even_ahead_of_the_host(serve
     host.press("Invite a friend")
     host.press("Copy")
     expect(host.button("Copied")).to_be_visible()
-    link = host.page.get_by_label("Send this link").input_value()
+    link = host.page.get_by_role("textbox", name="Send this link").input_value()
     host.page.goto("about:blank")
     friend = visit(link)
     friend.shows("Your friend is not here")
@@ -150,7 +150,7 @@ def test_the_keyboard_alone_plays_a_game(server, visit):
         for name in names:
             tab.page.keyboard.press(name)
 
-    keys(*["Tab"] * 6, "ArrowRight", "Tab", "Enter")
+    keys(*["Tab"] * 7, "ArrowRight", "Tab", "Enter")
     tab.shows("Looking for an opponent")
     telnet.ask("JOIN omok", "HOLD")
     expect(tab.cell(6, 6)).to_be_focused()
