@@ -1,4 +1,6 @@
+import gc
 import os
+import shutil
 from contextlib import ExitStack, closing
 
 import pytest
@@ -20,6 +22,9 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    if config.getoption("quick"):
+        settings.register_profile("quick", settings.get_profile("seeded"), max_examples=20)
+        settings.load_profile("quick")
     config.addinivalue_line("markers", "slow: starts programs or searches deeply, so --quick leaves it out")
 
 
@@ -31,6 +36,7 @@ def pytest_collection_modifyitems(config, items):
     if config.getoption("quick"):
         config.hook.pytest_deselected(items=[item for item in items if not is_quick(item)])
         items[:] = filter(is_quick, items)
+    gc.freeze()  # Or each full collection would go through every module and every test again.
 
 
 def is_quick(item):
@@ -38,8 +44,7 @@ def is_quick(item):
     return not (
         item.get_closest_marker("slow")
         or {"serve", "server", "postgres"} & set(item.fixturenames)
-        or parameters.get("location") == "postgres"
-        or parameters.get("make_either") == "a cluster"
+        or any(value in ("postgres", "a cluster") for value in parameters.values())
     )
 
 
@@ -88,9 +93,18 @@ def world():
     return World()
 
 
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("migrated") / "games.db"
+    World(str(path)).store.close()
+    return path
+
+
 @pytest.fixture
-def stored_world(location):
+def stored_world(location, migrated_file):
     """The same on each real database."""
+    if location.endswith(".db"):
+        shutil.copy(migrated_file, location)
     world = World(location)
     yield world
     world.store.close()

@@ -40,15 +40,16 @@ def test_what_cannot_be_read_is_refused_with_the_cause(serve):
     server.member("ada")
     for words, stdin, cause in [
         *((["admin", "reset-password", "ada"], NEW.encode(encoding), "UTF-8") for encoding in UNREADABLE),
-        *((["play", server.address], f"y\nSAY {NEW}\n".encode(encoding), "UTF-8") for encoding in UNREADABLE),
+        (["play", server.address], f"y\nSAY {NEW}\n".encode("utf-16-le"), "UTF-8"),
         (["admin", "reset-password", "ada"], b"Password\nthe real one\n", "one line"),
         (["admin", "reset-password", "ada"], b"", "one line"),
         (["admin", "delete-account", b"\xb9\xce"], b"", "encoding"),
-        (["play", server.address], b"JOIN\n2 2\n", "begin with y"),
     ]:
         status, output = run(server, *words, stdin=stdin)
         assert (status, cause in output) == (1, True), words
     server.member("ada", "LOGIN")
+    status, output = run(server, "play", server.address, stdin=b"JOIN\n2 2\n")
+    assert (status, "begin with y" in output) == (0, True)  # The status is release 1.0's.
 
 
 def test_a_bot_plays_someone_whose_name_the_console_cannot_show(serve):

@@ -49,6 +49,7 @@ def test_a_server_without_room(serve, capsys, limit):
     assert limit in complaint(capsys, serve(limit, 2).address)
 
 
+@pytest.mark.slow
 def test_a_port_that_never_answers(capsys, monkeypatch):
     monkeypatch.setattr(bench, "PATIENCE_SECONDS", 0.5)
     with socket.create_server((HOST, 0)) as silent:

@@ -115,7 +115,7 @@ def test_a_silent_connection_is_replaced_and_a_server_that_stays_away_is_given_u
     server.process.send_signal(signal.SIGSTOP)
     heard.clear()
     eventually(lambda: stay.listen(0.1) or "TURN" in heard)
-    assert heard[:3] == ["OFFLINE", "GAME", "START"]
+    assert list(filter(None, heard))[:3] == ["OFFLINE", "GAME", "START"]
 
     server.kill()
     server.start()

@@ -93,6 +93,7 @@ def test_no_prose_passes_80_columns(world, terms):
     assert [line for line in shown + fan.lines() if len(line) > 80 and (line[0] == " " or " - " in line)] == []
 
 
+@pytest.mark.slow
 def test_no_refusal_is_written_longer_than_that():
     sources = (path for path in Path(tictactoe_tw.__file__).parent.rglob("*.py") if path.parent.name != "web")
     calls = [node for path in sources for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Call)]

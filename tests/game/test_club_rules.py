@@ -44,6 +44,7 @@ def refusal(game, seat, action):
     st.integers(0, 5),
     st.lists(st.tuples(st.integers(0, 1), ACTIONS, st.integers(0, 4)), min_size=40, max_size=120),
 )
+@pytest.mark.slow
 def test_time_spent_and_time_left_add_up_and_every_step_is_restored(opening, increment, steps):
     game, spent, turns = club_game(3, opening, increment), [0, 0], [0, 0]
     for seat, action, seconds in steps:

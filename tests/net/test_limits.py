@@ -153,6 +153,7 @@ def test_a_name_and_its_email_share_the_limit_without_showing_it(world):
         assert [guesser.say(f"LOGIN {email} {PASSWORD}")[0] for _ in range(6)] == ["ERR auth"] * 5 + ["ERR slow-down"]
 
 
+@pytest.mark.slow
 def test_a_school_of_200_behind_one_address_gets_in_with_two_typos_each(world):
     for group in range(5):
         pupils = {f"pupil{group}-{number}": world.guest("192.0.2.1") for number in range(40)}
@@ -171,6 +172,7 @@ def test_logging_in_to_ones_own_account_forgives_no_guess_at_another(world):
 
 
 @pytest.mark.parametrize(("verb", "limit"), [("REGISTER", 300), ("LOGIN", 1500)])
+@pytest.mark.slow
 def test_right_passwords_have_a_limit_too(world, verb, limit):
     world.member("ada")
     for number in range(limit + 1):

@@ -79,7 +79,7 @@ class Tab:
         self.choose(rules, **terms)
         self.press("Invite a friend")
         self.shows("Waiting for your friend")
-        link = self.page.get_by_label("Send this link")
+        link = self.page.get_by_role("textbox", name="Send this link")
         expect(link).to_have_value(re.compile("room"))
         return link.input_value()
 

@@ -82,7 +82,8 @@ class LocalDirectory:
         self.live_games: dict[str, Table] = {}
         self._by_token: dict[str, tuple[Table, int]] = {}
         self._by_account: dict[int, dict[Table, None]] = {}
-        self._by_name: dict[str, dict[Table, None]] = {}
+        self._by_name: dict[str, tuple[Table, ...]] = {}
+        """Nearly always one table, which a tuple holds in a fifth of the memory of a dict."""
         self._public: dict[Table, None] = {}
         self._live_by_scene: dict[Scene, dict[Table, None]] = {}
 
@@ -130,11 +131,12 @@ class LocalDirectory:
 
     def _add_names(self, table: Table) -> None:
         for name in _names(table):
-            self._by_name.setdefault(name, {})[table] = None
+            self._by_name[name] = (*self._by_name.get(name, ()), table)
 
     def _remove_names(self, table: Table) -> None:
         for name in _names(table):
-            _unlist(self._by_name, name, table)
+            if others := tuple(each for each in self._by_name.pop(name) if each is not table):
+                self._by_name[name] = others
 
     async def seat_with_token(self, token_hash: str) -> Spot | None:
         table, seat = self._by_token.get(token_hash, (None, 0))

@@ -4,8 +4,8 @@ import { Showcase } from "./board/showcase.js";
 import { byId, draw, setText } from "./lib/dom.js";
 import { linkTo } from "./lib/router.js";
 import { describeProgress, describeWinners, followTournament } from "./model/tournament.js";
-import { Sharing } from "./views/shared/sharing.js";
-import { describePlan } from "./views/shared/wording.js";
+import { Sharing } from "./views/common/sharing.js";
+import { describePlan } from "./views/common/wording.js";
 import { placesTable } from "./views/tournament/standings.js";
 
 const PAGE_MS = 8000;

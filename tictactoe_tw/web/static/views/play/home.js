@@ -7,8 +7,8 @@ import { thisBrowser } from "../../lib/storage.js";
 import { positionAfter, RULE_SETS, usesStones } from "../../model/rules.js";
 import { defaultRules, secondsOf } from "../../model/terms.js";
 import { notify, onChange } from "../../session/state.js";
-import { CHOICES, fitFields, termsIn } from "../shared/terms.js";
-import { describeRating } from "../shared/wording.js";
+import { CHOICES, fitFields, termsIn } from "../common/terms.js";
+import { describeRating } from "../common/wording.js";
 import { newRoomName, showBotButtons, start } from "./starting.js";
 
 // Moves for the picture of each board, counted from its centre.

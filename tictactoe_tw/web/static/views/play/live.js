@@ -7,8 +7,8 @@ import { termsOf } from "../../model/terms.js";
 import { lineIn, linesIn } from "../../session/connection.js";
 import { connection, ownName } from "../../session/session.js";
 import { onChange, state } from "../../session/state.js";
-import { listRow } from "../shared/rows.js";
-import { describeTerms } from "../shared/wording.js";
+import { listRow } from "../common/rows.js";
+import { describeTerms } from "../common/wording.js";
 import { start } from "./starting.js";
 
 const REFRESH_MS = 4000;

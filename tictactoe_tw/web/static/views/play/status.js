@@ -4,7 +4,7 @@ import { describePoint } from "../../board/board.js";
 import { isAgainstComputer } from "../../model/playing.js";
 import { markName, nextStone, RULE_SETS, winnerOf } from "../../model/rules.js";
 import { state } from "../../session/state.js";
-import { describeResult, describeScore, explain } from "../shared/wording.js";
+import { describeResult, describeScore, explain } from "../common/wording.js";
 
 const OWN_OPENING = {
   three: ["Open", "Place Black, White, Black. Your opponent then picks a colour, so keep it even."],

@@ -9,8 +9,8 @@ import { askForDraw, askForRematch, chooseSide, isAgainstComputer, leaveGame, pl
 import { markName, nextStone, otherMark, stonesOn, titleOf, usesStones } from "../../model/rules.js";
 import { watch } from "../../model/watching.js";
 import { changed, onChange, state } from "../../session/state.js";
-import { setLink } from "../shared/rows.js";
-import { describeTime } from "../shared/wording.js";
+import { setLink } from "../common/rows.js";
+import { describeTime } from "../common/wording.js";
 import { describeStatus, isChoiceDue } from "./status.js";
 
 const board = new Board(byId("board"), playMove, changed);

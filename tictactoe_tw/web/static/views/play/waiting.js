@@ -4,8 +4,8 @@ import { byId, setText } from "../../lib/dom.js";
 import { goHome } from "../../model/place.js";
 import { commandFor, defaultRules, gameTerms } from "../../model/terms.js";
 import { onChange, state } from "../../session/state.js";
-import { Sharing } from "../shared/sharing.js";
-import { describeRating, describeTerms } from "../shared/wording.js";
+import { Sharing } from "../common/sharing.js";
+import { describeRating, describeTerms } from "../common/wording.js";
 import { roomLink, showBotButtons, start } from "./starting.js";
 
 const sharing = new Sharing(byId("room-link"));

@@ -6,10 +6,10 @@ import { RULE_SETS } from "../../model/rules.js";
 import { lineIn, linesIn } from "../../session/connection.js";
 import { connection } from "../../session/session.js";
 import { state } from "../../session/state.js";
+import { addLookup } from "../common/lookup.js";
+import { fillTable, setLink, tableRow } from "../common/rows.js";
+import { explain } from "../common/wording.js";
 import { chosenRules } from "../play/home.js";
-import { addLookup } from "../shared/lookup.js";
-import { fillTable, setLink, tableRow } from "../shared/rows.js";
-import { explain } from "../shared/wording.js";
 import { schoolIn } from "./player.js";
 
 const PAGE = 20;

@@ -6,9 +6,9 @@ import { titleOf } from "../../model/rules.js";
 import { optionsIn } from "../../model/terms.js";
 import { lineIn, linesIn } from "../../session/connection.js";
 import { connection } from "../../session/session.js";
-import { addLookup } from "../shared/lookup.js";
-import { fillTable, listRow, setLink, tableRow } from "../shared/rows.js";
-import { describeDate, explain, how } from "../shared/wording.js";
+import { addLookup } from "../common/lookup.js";
+import { fillTable, listRow, setLink, tableRow } from "../common/rows.js";
+import { describeDate, explain, how } from "../common/wording.js";
 
 const VERDICTS = { win: "Won", lose: "Lost", draw: "Drawn", void: "No result" };
 

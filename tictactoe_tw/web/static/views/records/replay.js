@@ -8,9 +8,9 @@ import { fetchRecord, isDrawn } from "../../model/game.js";
 import { fetchReview, withForcedWin } from "../../model/review.js";
 import { markName, positionAfter, titleOf } from "../../model/rules.js";
 import { notify } from "../../session/state.js";
-import { addLookup } from "../shared/lookup.js";
-import { complain } from "../shared/notices.js";
-import { describeDate, describeScore, describeTime, explain, how } from "../shared/wording.js";
+import { addLookup } from "../common/lookup.js";
+import { complain } from "../common/notices.js";
+import { describeDate, describeScore, describeTime, explain, how } from "../common/wording.js";
 
 const board = new Board(byId("replay-board"));
 const players = new Players(byId("replay-players"));

@@ -3,7 +3,7 @@
 import { element } from "../../lib/dom.js";
 import { linkTo } from "../../lib/router.js";
 import { isLive, written } from "../../model/tournament.js";
-import { tableRow } from "../shared/rows.js";
+import { tableRow } from "../common/rows.js";
 
 function table(headings, rows) {
   const head = element("tr", {}, ...headings.map((heading) => element("th", { scope: "col" }, heading)));

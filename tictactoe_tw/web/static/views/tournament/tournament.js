@@ -6,11 +6,11 @@ import { attend, goHome } from "../../model/place.js";
 import { followTournament, isLive, pathOf, written } from "../../model/tournament.js";
 import { connection } from "../../session/session.js";
 import { changed, isPlaying, notify, onChange, state } from "../../session/state.js";
-import { asAccount, requireLogin } from "../shared/account.js";
-import { askFirst } from "../shared/question.js";
-import { listRow, setLink } from "../shared/rows.js";
-import { Sharing } from "../shared/sharing.js";
-import { describePlan, explainForTournament, how } from "../shared/wording.js";
+import { asAccount, requireLogin } from "../common/account.js";
+import { askFirst } from "../common/question.js";
+import { listRow, setLink } from "../common/rows.js";
+import { Sharing } from "../common/sharing.js";
+import { describePlan, explainForTournament, how } from "../common/wording.js";
 import { describeOutlook } from "./outlook.js";
 import { crosstable, gameLink, placesTable } from "./standings.js";
 

@@ -6,11 +6,11 @@ import { defaultRules, wordsFor } from "../../model/terms.js";
 import { lineIn, linesIn } from "../../session/connection.js";
 import { connection } from "../../session/session.js";
 import { changed, state } from "../../session/state.js";
-import { asAccount, requireLogin } from "../shared/account.js";
-import { addLookup } from "../shared/lookup.js";
-import { listRow } from "../shared/rows.js";
-import { CHOICES, fitFields, termsIn } from "../shared/terms.js";
-import { describeTerms, explainForTournament } from "../shared/wording.js";
+import { asAccount, requireLogin } from "../common/account.js";
+import { addLookup } from "../common/lookup.js";
+import { listRow } from "../common/rows.js";
+import { CHOICES, fitFields, termsIn } from "../common/terms.js";
+import { describeTerms, explainForTournament } from "../common/wording.js";
 
 const REFRESH_MS = 5000;
 const STATES = { open: "Open for entries", running: "Being played", over: "Over" };
