@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import partial
+from functools import cache, partial
 from io import BytesIO
 from random import Random
 from types import SimpleNamespace
@@ -40,6 +40,7 @@ from tictactoe_tw.storage.writer import BatchWriter
 from tictactoe_tw.tournament import dutch
 
 RENDERERS = Renderers()
+COMPILED = {}
 
 
 class Dice(Random):
@@ -127,6 +128,23 @@ class FaultyWriter:
         return result.addCallback(lambda _: fail(OSError("no answer"))) if self.loses_answers else result
 
 
+@cache
+def empty_engine():
+    engine = Database("memory").engine
+    metadata.create_all(engine)
+    return engine
+
+
+def database_in_memory():
+    """Making the tables and compiling each query again would be most of what a test does."""
+    database, empty = Database("memory"), empty_engine()
+    with empty.connect() as source, database.engine.connect() as target:
+        source.connection.driver_connection.backup(target.connection.driver_connection)
+    database.engine.dialect = empty.dialect
+    database.engine.update_execution_options(compiled_cache=COMPILED)
+    return database
+
+
 class Stage:
     """What one node and a cluster have in common: a fake clock, and ways to connect to ``shared``."""
 
@@ -212,13 +230,11 @@ class World(Stage):
         self._limits = max_connections, max_per_address
         self.rng, self.pairer = Dice(seed), InlinePairer()
         self.clock = Clock()
-        self.database = Database(location)
+        self.database = database_in_memory() if location == "memory" else Database(location)
         self.store = Store(
             self.database, BatchWriter(self.database, self.clock.seconds), self.clock, self.clock.seconds
         )
-        if location == "memory":
-            metadata.create_all(self.database.engine)
-        else:
+        if location != "memory":
             self.store.open()
         self.restart()
 
