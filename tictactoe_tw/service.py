@@ -1,6 +1,5 @@
 """All the wiring, and the order of starting and stopping."""
 
-import gc
 import signal
 import time
 from collections.abc import Iterator
@@ -24,6 +23,7 @@ from tictactoe_tw.bots.engines import Engines, try_out
 from tictactoe_tw.bots.peer import BotFactory
 from tictactoe_tw.bots.pool import Pool
 from tictactoe_tw.client.errors import ClientError
+from tictactoe_tw.core.collector import Collector
 from tictactoe_tw.core.logbook import Logbook
 from tictactoe_tw.core.settings import Settings
 from tictactoe_tw.core.timing import AwakeTime
@@ -60,8 +60,6 @@ log = Logger(namespace="tictactoe")
 
 _LAN_JSON_SECONDS = 60
 _PULSE_SECONDS = 0.5
-_YOUNG_OBJECTS = 10_000
-"""More than a batch of moves holds, so that those alone start no garbage collection."""
 _LAST_COMMIT_SECONDS = 3
 _FAREWELL_SECONDS = 0.1
 
@@ -175,8 +173,7 @@ class GameService(Service):
                     self._hall.restore(table)
         self._lobby.look()  # Before there are threads, so that bans hold from the first connection.
         self._store.start_threads(self._reactor)
-        gc.freeze()  # What start-up loaded stays for good, and walking it would lengthen every full collection.
-        gc.set_threshold(_YOUNG_OBJECTS)
+        self._collector = Collector()
         self._pulse(self._reactor.seconds())
         _stop_on_hangup()
         self._report()
@@ -186,6 +183,7 @@ class GameService(Service):
         self._metrics.lag.observe(now - due)
         self._hall.journal.pulse()
         self._lobby.look()
+        self._collector.collect()
         self._next_pulse = self._reactor.callLater(_PULSE_SECONDS, self._pulse, now + _PULSE_SECONDS)
 
     def _report(self) -> None:
