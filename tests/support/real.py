@@ -9,6 +9,7 @@ import sys
 import time
 from base64 import b64encode
 from contextlib import closing
+from itertools import cycle, islice
 from pathlib import Path
 
 import pytest
@@ -27,10 +28,22 @@ def need(program, *folders):
     return path or pytest.skip(f"{program} is not installed")
 
 
+def own_ports():
+    """Below the range that outgoing connections draw from, so that one is still free after a restart.
+
+    A port is chosen a second before it is bound, so each worker has its own, and takes them in turn.
+    """
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    ports = range(10000 + worker, 30000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")))
+    return islice(cycle(ports), int.from_bytes(os.urandom(2)), None)
+
+
+PORTS = own_ports()
+
+
 def unused_port():
-    """Below the range that outgoing connections draw from, so that it is still free after a restart."""
     while True:
-        port = 10000 + int.from_bytes(os.urandom(2)) % 20000
+        port = next(PORTS)
         with socket.socket() as probe:
             try:
                 probe.bind((HOST, port))
