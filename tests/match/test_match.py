@@ -4,12 +4,14 @@ import csv
 import json
 import signal
 import subprocess
+import sys
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
 from tests.support.manual import from_the_manual, shown_commands
 from tests.support.real import TICTACTOE, eventually, is_gone, unused_port
+from tictactoe_tw.game.terms import Terms
 from tictactoe_tw.match import command, contestant
 from tictactoe_tw.match.contestant import Allowance
 from tictactoe_tw.match.roster import find_bots
@@ -121,13 +123,34 @@ def test_a_bot_that_fails_once_plays_on_and_two_that_do_not_load_both_lose(match
     assert int(rows["once"]["wins"]) >= 9
 
 
-def test_the_time_shrinks_only_while_a_bot_keeps_overrunning():
-    allowance, given = Allowance(10, least=0.2, overruns_borne=3), []
-    for allowance.overruns in range(18):
-        given.append(allowance.seconds)
-    assert [game for game, seconds in enumerate(given, 1) if seconds == 10] == [1, 2, 3, 9, 17]
-    allowance.slowest = 0.5
-    assert (min(given), allowance.seconds) == (0.2, 2)
+def test_the_time_shrinks_only_while_a_bot_keeps_overrunning_against_one_opponent():
+    allowance = Allowance(10, least=0.2)
+
+    def game(has_overrun=True, is_new_opponent=False):
+        allowance.begin_game(is_new_opponent)
+        allowance.end_game(has_overrun)
+        return allowance.seconds
+
+    assert [game() for _ in range(5)] == [10, 10, 10, 0.2, 0.2]
+    assert [game(is_new_opponent=True), game()] == [10, 0.2]
+    allowance.note_in_time(0.5)
+    assert [game(), game(has_overrun=False), game()] == [2, 2, 10]
+
+
+@pytest.mark.parametrize("name", ["hung.py", "pbrain-hung"])
+@pytest.mark.slow
+def test_a_bot_that_never_loads_is_given_less_time(monkeypatch, tmp_path, name):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(contestant, "SECONDS_TO_LOAD", 0.6)
+    put(tmp_path, {name: f"#!{sys.executable}\nimport time\ntime.sleep(600)\n"})
+    (tmp_path / name).chmod(0o755)
+    [source] = find_bots([name], print)
+    bot, given = contestant.Contestant(source, Terms("standard", 1, 10, False), print), []
+    for _ in range(4):
+        assert not bot.sit_down("rival", "seed")
+        given.append(bot.mind.seconds_to_load)
+    assert (given, bot.games_cut_short) == ([0.6, 0.6, 0.6, 0.5], 1)
+    assert "0.6 s" in bot.first_fault[2]
 
 
 @pytest.mark.slow

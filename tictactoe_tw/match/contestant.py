@@ -17,6 +17,7 @@ from tictactoe_tw.rules import Board
 from tictactoe_tw.rules.board import Point
 
 SECONDS_TO_LOAD = 15
+_OVERRUNS_BORNE = 3
 
 
 class Failing(StrEnum):
@@ -31,22 +32,27 @@ class Failing(StrEnum):
 class Allowance:
     """A time limit that shrinks while a bot overruns it game after game, so that one hung bot does not take hours.
 
-    It is whole again after any game without an overrun, and for the 9th, 17th, 33rd... game of such a run.
+    It is whole again after any game without an overrun, and for the first game against each opponent.
     """
 
-    def __init__(self, seconds: float, least: float, overruns_borne: int) -> None:
-        self._whole, self._least, self._borne = seconds, least, overruns_borne
-        self.overruns = 0
-        self.slowest = 0.0
-        """Of what the bot has finished in time."""
-
-    @property
-    def is_cut(self) -> bool:
-        return self.overruns >= self._borne and not (self.overruns >= 8 and self.overruns.bit_count() == 1)
+    def __init__(self, seconds: float, least: float) -> None:
+        self._whole, self._least = seconds, least
+        self._overruns = 0
+        self._slowest = 0.0
+        self.is_cut = False
 
     @property
     def seconds(self) -> float:
-        return min(self._whole, max(self._least, 4 * self.slowest)) if self.is_cut else self._whole
+        return min(self._whole, max(self._least, 4 * self._slowest)) if self.is_cut else self._whole
+
+    def begin_game(self, is_new_opponent: bool) -> None:
+        self.is_cut = self._overruns >= _OVERRUNS_BORNE and not is_new_opponent
+
+    def note_in_time(self, seconds: float) -> None:
+        self._slowest = max(self._slowest, seconds)
+
+    def end_game(self, has_overrun: bool) -> None:
+        self._overruns = self._overruns + 1 if has_overrun else 0
 
 
 class Contestant:
@@ -57,8 +63,8 @@ class Contestant:
         self.first_fault: tuple[Failing, str, str] | None = None
         """With the opponent's name and the whole story."""
         self.games_cut_short = 0
-        self._loading = Allowance(SECONDS_TO_LOAD, least=0.5, overruns_borne=1)
-        self._moving = Allowance(terms.seconds, least=0.2, overruns_borne=3)
+        self._loading = Allowance(SECONDS_TO_LOAD, least=0.5)
+        self._moving = Allowance(terms.seconds, least=0.2)
         self._opponent = ""
         self.mind: Engine | Program
         if source.kind is Kind.ENGINE:
@@ -71,6 +77,8 @@ class Contestant:
 
     def sit_down(self, opponent: str, seed: str) -> bool:
         """Whether it is ready for a game."""
+        for allowance in self._loading, self._moving:
+            allowance.begin_game(is_new_opponent=opponent != self._opponent)
         self._opponent, began = opponent, monotonic()
         self.mind.seconds_to_load = self._loading.seconds
         if isinstance(self.mind, Program):
@@ -78,10 +86,11 @@ class Contestant:
         try:
             self.mind.prepare()
         except Fault as fault:
-            self._loading.overruns += isinstance(fault, TooSlow)
+            self._end_game(self._loading, isinstance(fault, TooSlow))
             self._note(Failing.LOAD, fault)
             return False
-        self._loading.overruns, self._loading.slowest = 0, max(self._loading.slowest, monotonic() - began)
+        self._loading.note_in_time(monotonic() - began)
+        self._end_game(self._loading, has_overrun=False)
         return True
 
     def move(self, board: Board) -> Point | Failing:
@@ -96,12 +105,15 @@ class Contestant:
                 {TooSlow: Failing.TIMEOUT, BadMove: Failing.ILLEGAL}.get(type(fault), Failing.CRASH), fault
             )
         assert not isinstance(point, Side)
-        self._moving.slowest = max(self._moving.slowest, monotonic() - began)
+        self._moving.note_in_time(monotonic() - began)
         return point
 
     def get_up(self, own_failing: Failing | None) -> None:
-        self.games_cut_short += own_failing is Failing.TIMEOUT and self._moving.is_cut
-        self._moving.overruns = self._moving.overruns + 1 if own_failing is Failing.TIMEOUT else 0
+        self._end_game(self._moving, own_failing is Failing.TIMEOUT)
+
+    def _end_game(self, allowance: Allowance, has_overrun: bool) -> None:
+        self.games_cut_short += has_overrun and allowance.is_cut
+        allowance.end_game(has_overrun)
 
     def _note(self, failing: Failing, fault: Fault) -> Failing:
         self.faults[failing] += 1
