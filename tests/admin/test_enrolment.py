@@ -45,6 +45,7 @@ def test_a_bare_column_of_names(tmp_path, text):
         ("name\n", "utf-8", "has 0 names"),
         ("school,email\nHill,a@example.org\n", "utf-8", "no column of names"),
         ("Ann Lee,Hill\nBo Chen,Dale\n", "utf-8", "Put headings"),
+        ("Minsu,Kim\nJiwoo,Kim\nSeoyeon,Lee\nHana,Lee\n", "utf-8", "Put headings"),
         ("ann,secret123\nbo,secret456\n", "utf-8", "Put headings"),
     ],
 )

@@ -128,6 +128,9 @@ def _columns_guessed(path: Path, rows: Rows) -> dict[str, int]:
     if len(texts) == 2:  # Then the first may hold whole names, and the second passwords or schools.
         firsts, seconds = ([cells[at] for _, cells in rows] for at in texts)
         is_unclear = sum(" " in cell for cell in firsts) >= len(rows) / 2 or any(map(str.isdecimal, "".join(seconds)))
+    elif texts and "school" in columns:  # Surnames are often alike too.
+        names, schools = ({cells[at] for _, cells in rows} - {""} for at in (texts[0], columns["school"]))
+        is_unclear = is_unclear or (len(schools) > 1 and not any(" " in cell for cell in names | schools))
     if rows and is_unclear:
         raise DatabaseProblem(f"Cannot tell which columns of {path} hold the names. {_ADVICE}")
     return columns | dict(zip(["first", "last"] if len(texts) == 2 else ["name"], texts, strict=False))
