@@ -1,7 +1,6 @@
 """The real process: starting, refusing to start, terminals, and being killed."""
 
 import os
-import select
 import signal
 import socket
 import sqlite3
@@ -23,6 +22,7 @@ from twisted.python.systemd import ListenFDs
 
 from tests.support.lines import PASSWORD, X_WINS
 from tests.support.real import BIN, HOST, TICTACTOE, Client, eventually, need, pair, play, unused_port
+from tests.support.terminal import Teletype
 from tictactoe_tw.net.fast_paths import use_steady_clock
 from tictactoe_tw.net.listen import listen
 from tictactoe_tw.tap import Options
@@ -161,63 +161,33 @@ def test_the_version():
     assert subprocess.check_output([TICTACTOE, "--version"], text=True).startswith("tictactoe-tw 1.")
 
 
-class Screen:
-    """A program on a pseudo-terminal."""
-
-    def __init__(self, argv):
-        self._terminal, far_end = os.openpty()
-        self._process = subprocess.Popen(argv, stdin=far_end, stdout=far_end, stderr=far_end, start_new_session=True)
-        os.close(far_end)
-        self.shown = self._unseen = b""
-
-    @property
-    def echoes(self):
-        return bool(termios.tcgetattr(self._terminal)[3] & termios.ECHO)
-
-    def type(self, keys):
-        os.write(self._terminal, keys.encode())
-
-    def see(self, text):
-        while text.encode() not in self._unseen:
-            assert select.select([self._terminal], [], [], 20)[0], self.shown
-            data = os.read(self._terminal, 4096)
-            self.shown += data
-            self._unseen += data
-        self._unseen = self._unseen.partition(text.encode())[2]
-
-    def close(self):
-        self._process.kill()
-        self._process.wait()
-        os.close(self._terminal)
-
-
 @pytest.mark.parametrize("command", ["telnet", "nc", "busybox telnet", "plink -batch -telnet"])
 def test_a_game_and_a_rematch_in_a_real_terminal(serve, command):
     program, *flags = command.split()
     program = need(program)
     server = serve()
     target = ["-P", str(server.port), HOST] if "plink" in command else [HOST, str(server.port)]
-    with closing(Screen([program, *flags, *target])) as screen:
-        screen.see("like 2 2.")
+    with closing(Teletype([program, *flags, *target])) as screen:
+        screen.expect("like 2 2.")
         screen.type("register ada\r")
-        screen.see("Password: ")
-        eventually(lambda: command == "nc" or not screen.echoes)  # It is turned off just after the prompt shows.
+        screen.expect("Password: ")
+        eventually(lambda: command == "nc" or not screen.modes[3] & termios.ECHO)  # Just after the prompt shows.
         screen.type(f"{PASSWORD}x\x7f\r")
-        screen.see("USER ada")
-        assert (PASSWORD.encode() in screen.shown) == (command == "nc")
+        screen.expect("USER ada")
+        assert (PASSWORD in screen.text) == (command == "nc")
         screen.type("join omok\r")
-        screen.see("WAIT")
+        screen.expect("WAIT")
         other = server.guest()
         other.send("JOIN omok")
         for column in range(1, 6):
-            screen.see("TURN")
+            screen.expect("TURN")
             screen.type(f"1 {column}\r")
             if other.until("TURN", "LOSE") == ["60"]:
                 other.send(f"2 {column}")
-        screen.see("You win!")
+        screen.expect("You win!")
         screen.type("y\r")
         other.ask("y", "TURN")
-        screen.see("You are o")
+        screen.expect("You are o")
     server.member("ada", "LOGIN").until("HOLD")
 
 

@@ -232,3 +232,31 @@ def test_bots_finish_a_tournament_through_faults_and_a_kill(serve, capsys):
     stages = json.loads(server.request("GET", "/tournaments/cup").text)["stages"]
     assert sorted(game["reason"] for stage in stages for game in stage) == [*["line"] * 5, "resign"]
     assert "ZeroDivisionError" in capsys.readouterr().err
+
+
+def test_a_hang_in_one_tournament_game_does_not_cost_the_next(serve):
+    server, has_hung = serve(), threading.Event()
+    ann, bob, robot = map(server.member, ["ann", "bob", "robot"])
+    ann.ask("TOURNAMENT NEW cup pause=0 time=60", "OK")
+
+    def hangs_once(board):
+        if not has_hung.is_set():
+            has_hung.set()
+            while True:
+                board.legal_moves()
+        return first_free(board)
+
+    with ThreadPoolExecutor() as pool:
+        tally = pool.submit(run_bot, hangs_once, server.address, tournament="cup", login=(robot.name, PASSWORD))
+        eventually(lambda: ann.ask("TOURNAMENT LIST", "EVENT")[2] == "1")
+        for rival in ann, bob:
+            rival.ask("JOIN tournament=cup", "ENTERED")
+        assert ann.ask("TOURNAMENT START cup", "START")[1] == "bob"
+        assert ann.ask("RESIGN", "START")[:2] == ["o", "robot"] and has_hung.wait(PATIENCE)
+        ann.send("RESIGN")
+        bob.until("WIN")
+        assert bob.until("START")[:2] == ["x", "robot"]
+        bob.ask("2 2", "MOVED")
+        assert bob.until("MOVED") == ["o", "1", "1"]
+        bob.send("RESIGN")
+    assert tally.result() == Tally(2, 0, 0)

@@ -1,53 +1,17 @@
 """``tictactoe play`` on a real pty and on pipes."""
 
-import os
-import pty
 import re
 import signal
 import subprocess
-import termios
-from contextlib import closing, suppress
+from contextlib import closing
 
 import pytest
 import trustme
 
 from tests.support.lines import PASSWORD
-from tests.support.real import HOST, PATIENCE, TICTACTOE, Server, eventually, unused_port
+from tests.support.real import HOST, PATIENCE, TICTACTOE, Server, unused_port
+from tests.support.terminal import Teletype
 from tictactoe_tw.client.session import Session, Status
-
-
-class Screen:
-    """The client on a terminal of 80x24."""
-
-    def __init__(self, *arguments, **environment):
-        self._pty, theirs = pty.openpty()
-        termios.tcsetwinsize(theirs, (24, 80))
-        os.set_blocking(self._pty, False)
-        self.process = subprocess.Popen(
-            [TICTACTOE, "play", "--plain", *arguments],
-            env={**os.environ, "TERM": "xterm", "NO_COLOR": "", **environment},
-            preexec_fn=lambda: os.login_tty(theirs),
-        )
-        os.close(theirs)
-        self.output = ""
-        self._seen = 0
-
-    def expect(self, pattern):
-        def find():
-            with suppress(OSError):
-                self.output += os.read(self._pty, 65536).decode(errors="replace")
-            return re.compile(pattern).search(self.output, self._seen)
-
-        self._seen = eventually(find).end()
-
-    def type(self, keys, then=""):
-        os.write(self._pty, keys.encode())
-        self.expect(then)
-
-    def close(self):
-        self.process.kill()
-        self.process.wait()
-        os.close(self._pty)
 
 
 @pytest.fixture
@@ -55,7 +19,7 @@ def screen():
     screens = []
 
     def start(*arguments, then, **environment):
-        screens.append(Screen(*arguments, **environment))
+        screens.append(Teletype([TICTACTOE, "play", "--plain", *arguments], **environment))
         screens[-1].expect(r"a game on .*\?")
         screens[-1].type("y\r", then)
         return screens[-1]
@@ -102,15 +66,15 @@ def test_a_game_with_chat_in_mid_line_and_a_rematch(screen, server):
     me.expect("Play another")
     me.type("n\r", "Thanks for playing")
     assert me.process.wait(PATIENCE) == 0
-    assert not re.search("TOKEN|START|TURN|MOVED|WIN", me.output)
+    assert not re.search("TOKEN|START|TURN|MOVED|WIN", me.text)
 
 
 def test_the_countdown_runs_and_no_color_is_obeyed(screen, server):
     me, _ = seat(screen, server, "plain", NO_COLOR="1")
     me.expect(r"Your move \d+ s")
-    first = int(re.findall(r"Your move (\d+) s", me.output)[-1])
+    first = int(re.findall(r"Your move (\d+) s", me.text)[-1])
     me.expect(rf"\x1b\[\d+D{(first - 1) % 10}|{first - 1}")
-    assert set(re.findall(r"\x1b\[[\d;]*m", me.output)) <= {"\x1b[0m"}
+    assert set(re.findall(r"\x1b\[[\d;]*m", me.text)) <= {"\x1b[0m"}
 
 
 @pytest.mark.parametrize("key", ["\x03", "\x04"])
@@ -131,7 +95,7 @@ def test_a_password_never_shows(screen, server):
     me.type("\x1b[200~login shy\nsesame three\n\x1b[201~", "logged in as shy")
     me.type("\x1b[A\x1b[A\x1b[A\x15Unregister sesame three\r", "deleted")
     me.type("REGISTER shy sesame four\r", "Made the account shy")
-    assert "sesame" not in me.output
+    assert "sesame" not in me.text
 
 
 def test_it_resumes_after_a_crash_and_a_restart_but_not_when_replaced(screen, serve):
@@ -164,7 +128,7 @@ def test_it_comes_back_by_key_after_a_new_password_and_not_after_a_reset(screen,
             subprocess.run(argv, input=b"a new one\n", cwd=server.folder, check=True)
         server.start()
         me.expect(then)
-    assert ("Failed login" in server.log, "Your key" in me.output) == (False, False)
+    assert ("Failed login" in server.log, "Your key" in me.text) == (False, False)
 
 
 def test_a_script_piped_all_at_once_waits_for_its_turns(server):

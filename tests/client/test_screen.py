@@ -133,6 +133,15 @@ def test_swap2_a_draw_and_the_bell_before_the_flag(screen, server):
     me.type("\t" + RIGHT + "\r", "A draw is agreed")
 
 
+def test_the_bell_can_be_turned_off(screen, server):
+    me = screen("--room", "hush", "--rules", "omok", then="Waiting for an opponent")
+    me.type("set bell off\r", "Saved")
+    server.guest().ask("JOIN room=hush", "HOLD")
+    me.expect("Your move")
+    me.type("2 2\r", "is thinking")
+    assert b"\a" not in me.output
+
+
 def test_a_tournament_from_the_list_through_a_restart(screen, serve):
     server = serve()
     host = server.member("host")

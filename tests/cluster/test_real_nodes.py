@@ -197,13 +197,24 @@ def test_a_frozen_node_wakes_to_find_its_games_gone(nodes, database):
     assert points_of(moves) == X_WINS
 
 
+def await_reading(node):
+    """A node reads all that is ready before it greets a later connection."""
+    node.guest().ask("PING", "PONG")
+
+
+def send_while_the_lease_is_taken(database, node, client, line):
+    with psycopg.connect(database) as db, psycopg.connect(database, autocommit=True) as observer:
+        db.execute("DELETE FROM leases")
+        client.send(line)
+        await_reading(node)
+        blocked = "SELECT 1 FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()"
+        eventually(lambda: observer.execute(blocked).fetchone())
+
+
 def test_a_node_whose_lease_was_taken_stores_and_announces_nothing(nodes, database):
     [node] = nodes(1)
     x, o = pair(node.guest(), node.guest(), "time=60")
-    with psycopg.connect(database) as db:
-        db.execute("DELETE FROM leases")
-        x.send("MOVE 2 2")
-        time.sleep(0.1)
+    send_while_the_lease_is_taken(database, node, x, "MOVE 2 2")
     x.until("MOVED", "GAME")
     assert x.keyword == "GAME"
     o.until("GAME")
@@ -311,10 +322,7 @@ def test_a_result_is_told_once_when_a_rematch_is_lost_with_the_lease(nodes, data
     [node] = nodes(1)
     x, o = pair(node.guest(), node.guest(), "time=60")
     x.ask("RESIGN\r\ny", "OK")
-    with psycopg.connect(database) as db:
-        db.execute("DELETE FROM leases")
-        o.send("y")
-        time.sleep(0.1)
+    send_while_the_lease_is_taken(database, node, o, "y")
     x.until("LOSE", "LOBBY")
     assert x.keyword == "LOBBY"
 
@@ -335,7 +343,7 @@ def test_an_app_misses_nothing_when_the_relay_breaks(nodes, redis, slow_commits)
             else:
                 person.send(f"MOVE {row} {column}")
             if index == 1:
-                time.sleep(0.1)
+                await_reading(b)
             if index in (1, 8):
                 redis.stop()
                 redis.start()
