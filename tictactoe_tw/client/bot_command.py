@@ -1,7 +1,6 @@
 """``tictactoe bot``: seats a Python file or a Gomocup engine, and prints how it did."""
 
 import re
-import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, closing
 from functools import partial
@@ -10,20 +9,14 @@ from pathlib import Path
 from tictactoe_tw.client.arguments import ADDRESS_HELP, add_shared_flags, joining, log_in, tls_context
 from tictactoe_tw.client.bot import Bot
 from tictactoe_tw.client.connection import DEFAULT_ADDRESS
-from tictactoe_tw.client.errors import ClientError
+from tictactoe_tw.client.errors import exit_status
 from tictactoe_tw.client.minds.engine import Engine
 from tictactoe_tw.client.minds.program import Program
 from tictactoe_tw.client.session import Session
 
 
 def main(argv: list[str]) -> int:
-    flags = _parse(argv)
-    try:
-        _play(flags)
-    except ClientError as error:
-        print(error, file=sys.stderr)
-        return 1
-    return 0
+    return exit_status(_play, _parse(argv))
 
 
 def _parse(argv: list[str]) -> Namespace:

@@ -1,8 +1,10 @@
 """What can go wrong, said so that a beginner can mend it."""
 
 import os
+import sys
 import sysconfig
-from collections.abc import Iterable
+from argparse import Namespace
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from traceback import FrameSummary, StackSummary, extract_tb, format_exception_only
 
@@ -25,6 +27,16 @@ class TooSlow(Fault):
 
 class BadMove(Fault):
     pass
+
+
+def exit_status(work: Callable[[Namespace], None], flags: Namespace) -> int:
+    """Run a command, and print why it could not go on."""
+    try:
+        work(flags)
+    except ClientError as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0
 
 
 def authors_frames(frames: Iterable[FrameSummary]) -> str:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 
-from tictactoe_tw.client.errors import ClientError
+from tictactoe_tw.client.errors import ClientError, exit_status
 from tictactoe_tw.core.settings import BOT_LEVELS
 from tictactoe_tw.core.spreadsheet import write_rows
 from tictactoe_tw.game.terms import MAX_SECONDS, Terms
@@ -25,13 +25,7 @@ _SECONDS_BETWEEN_LINES = 10
 
 
 def main(argv: list[str]) -> int:
-    flags = _parse(argv)
-    try:
-        _hold(flags)
-    except ClientError as error:
-        print(error, file=sys.stderr)
-        return 1
-    return 0
+    return exit_status(_hold, _parse(argv))
 
 
 def _parse(argv: list[str]) -> Namespace:

@@ -101,7 +101,8 @@ def _in_pupils_folder(folder: Path, remark: Callable[[str], None]) -> list[Path]
     outermost = [path for path in bots if path.stem not in imported] or bots
     named = [path for path in files if path.stem.lower() in _USUAL_NAMES and path.stem not in imported]
     if len(named) == 1:
-        if others := [path.name for path in bots if path != named[0] and path.stem not in _imported_by(files)]:
+        helpers = _imported_by(files)
+        if others := [path.name for path in bots if path != named[0] and path.stem not in helpers]:
             remark(f"Left out {', '.join(others)} in {folder.name}: its bot is {named[0].name}.")
         return named
     likeliest = sorted(files, key=lambda path: ("choose_move" not in _text(path), "bot" not in path.stem.lower()))

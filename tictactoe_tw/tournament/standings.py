@@ -2,7 +2,7 @@
 
 from collections import Counter
 from typing import NamedTuple
-from weakref import finalize
+from weakref import WeakKeyDictionary
 
 from tictactoe_tw.tournament.tournament import Tournament
 
@@ -18,16 +18,14 @@ class Row(NamedTuple):
     losses: int
 
 
-_known: dict[int, list[Row]] = {}
-"""By identity, since hashing a tournament costs as much as ranking it."""
+_known: WeakKeyDictionary[Tournament, list[Row]] = WeakKeyDictionary()
 
 
 def standings(tournament: Tournament) -> list[Row]:
-    """Best first. Worked out once for each object, since anyone may ask fifty times a second."""
-    if id(tournament) not in _known:
-        _known[id(tournament)] = _ranked(tournament)
-        finalize(tournament, _known.pop, id(tournament))
-    return _known[id(tournament)]
+    """Best first. Worked out once for each version, since anyone may ask fifty times a second."""
+    if tournament not in _known:
+        _known[tournament] = _ranked(tournament)
+    return _known[tournament]
 
 
 def _ranked(tournament: Tournament) -> list[Row]:

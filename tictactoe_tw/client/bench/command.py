@@ -14,7 +14,7 @@ from random import Random
 from tictactoe_tw.client.arguments import ADDRESS_HELP
 from tictactoe_tw.client.bench.players import Player, Tally, random_game
 from tictactoe_tw.client.connection import split_address
-from tictactoe_tw.client.errors import ClientError
+from tictactoe_tw.client.errors import ClientError, exit_status
 from tictactoe_tw.rules.rule_sets import RULE_SETS
 
 PATIENCE_SECONDS = 10
@@ -25,16 +25,14 @@ _MOVE_SECONDS = 3600  # The most that a server allows, so that no clock runs out
 
 
 def main(argv: list[str]) -> int:
-    options = _parser().parse_args(argv)
+    return exit_status(_run, _parser().parse_args(argv))
+
+
+def _run(options: argparse.Namespace) -> None:
     needed = 2 * options.games + _SPARE_DESCRIPTORS
-    try:
-        if (limit := raise_descriptor_limit(needed)) < needed:
-            raise ClientError(f"This process may open {limit} descriptors, and {options.games} games need {needed}.")
-        asyncio.run(Bench(options).run())
-    except ClientError as error:
-        print(error, file=sys.stderr)
-        return 1
-    return 0
+    if (limit := raise_descriptor_limit(needed)) < needed:
+        raise ClientError(f"This process may open {limit} descriptors, and {options.games} games need {needed}.")
+    asyncio.run(Bench(options).run())
 
 
 def raise_descriptor_limit(wanted: int) -> int:

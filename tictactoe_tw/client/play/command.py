@@ -11,7 +11,7 @@ from itertools import count
 
 from tictactoe_tw.client.arguments import ADDRESS_HELP, add_shared_flags, joining, log_in, read_line, tls_context
 from tictactoe_tw.client.connection import DEFAULT_ADDRESS, split_address
-from tictactoe_tw.client.errors import ClientError
+from tictactoe_tw.client.errors import ClientError, exit_status
 from tictactoe_tw.client.play.keyboard import Keyboard, Pipe
 from tictactoe_tw.client.play.saving import remember_game
 from tictactoe_tw.client.play.screen.app import Screen
@@ -37,16 +37,17 @@ def main(argv: list[str]) -> int:
 
 
 def reporting(work: Callable[[Namespace], None], flags: Namespace) -> int:
+    """For a person at a terminal, to whom the server's goodbye is no failure."""
+
+    def until_parted(flags: Namespace) -> None:
+        try:
+            work(flags)
+        except Parted as farewell:
+            print(farewell)
+
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Names come in any script, whatever this terminal can show.
-    try:
-        work(flags)
-    except Parted as farewell:
-        print(farewell)
-    except ClientError as error:
-        print(error, file=sys.stderr)
-        return 1
-    return 0
+        sys.stdout.reconfigure(errors="replace")  # One ? a character keeps the columns of a table.
+    return exit_status(until_parted, flags)
 
 
 def has_colour() -> bool:
