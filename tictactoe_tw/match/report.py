@@ -62,7 +62,7 @@ def summary(referee: Referee) -> Iterator[str]:
             against = "" if failing is Failing.LOAD else f" against {opponent}"
             yield f"{bot.name} {failing}{against}. Games lost by faults: {bot.faults.total()}. The first:"
             if bot.games_cut_short:
-                story += f"\nAfter three timeouts in a row it was given less time, and ran out of that in {bot.games_cut_short}."
+                story += f"\nAfter three timeouts in a row it had less time, in {bot.games_cut_short} of these games."
             yield indent(story, "    ") + "\n\n"
     tournament = referee.tournament()
     rows = standings(tournament)
