@@ -67,7 +67,7 @@ def test_an_evening_from_the_form_to_the_downloads(server, visit):
     expect(ann.button("Abort")).to_be_hidden()
     ann.play(tom, X_WINS)
     expect(ann.status).to_contain_text("You win!")
-    outlook(ann).to_contain_text("ann wins Your place is 1, with 1.")
+    outlook(ann).to_contain_text("ann wins Your place is 1, with 1 point.")
     assert ann.page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
 
     host.press("Change ann vs tom")
@@ -114,6 +114,37 @@ def test_a_player_always_sees_what_they_wait_for_and_keeps_their_place(server, v
     ann.press("Withdraw")
     ann.press("Yes, withdraw")
     outlook(ann).to_contain_text("Your place is")
+
+
+def test_a_player_who_opens_the_page_anew_is_led_back(server, visit):
+    host, link = hold(server, "wait=600")
+    ann = visit(link, **PHONE)
+    take_part(ann, "ann")
+    bob = entrant(server, "bob")
+    ann.page.close()
+    eventually(lambda: not document(server)["standings"][0]["present"])
+    host.ask("TOURNAMENT START cup", "OK")
+    ann = ann.another(f"http://{HOST}:{server.web}/")
+    expect(ann.notice).to_contain_text("You have entered cup")
+    ann.press("Go there")
+    assert bob.until("START")[1] == "ann"
+
+
+def test_the_projector_tells_the_room_what_it_waits_for(server, visit):
+    host, _ = hold(server, "swiss=2 wait=600 pause=600")
+    a, _, _, late = (entrant(server, name) for name in "abcd")
+    late.ask("LEAVE", "LOBBY")
+    host.ask("TOURNAMENT START cup", "OK")
+    screen = visit(f"http://{HOST}:{server.web}/projector#cup", viewport={"width": 1280, "height": 720}).page
+    expect(screen.get_by_role("status")).to_contain_text("2 games to finish. Waiting for d.")
+    expect(screen.get_by_alt_text("QR code")).to_be_in_viewport(ratio=1)
+    a.until("START")
+    a.ask("RESIGN", "ENTERED")
+    expect(screen.locator("figcaption")).to_contain_text("c wins")
+    host.ask("TOURNAMENT RESULT cup a c a", "OK")
+    expect(screen.locator("figcaption")).to_contain_text("a wins, as corrected")
+    server.kill()
+    expect(screen.get_by_role("status")).to_contain_text("No connection")
 
 
 def test_the_projector_invites_and_then_paces_the_games_of_bots(server, visit):

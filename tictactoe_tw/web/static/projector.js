@@ -3,9 +3,10 @@
 import { Showcase } from "./board/showcase.js";
 import { byId, draw, setText } from "./lib/dom.js";
 import { linkTo } from "./lib/router.js";
-import { describeProgress, describeWinners, followTournament } from "./model/tournament.js";
+import { describeProgress, describeWinners, followTournament, takesEntries } from "./model/tournament.js";
 import { Sharing } from "./views/common/sharing.js";
 import { describePlan } from "./views/common/wording.js";
+import { nextStage } from "./views/tournament/outlook.js";
 import { placesTable } from "./views/tournament/standings.js";
 
 const PAGE_MS = 8000;
@@ -28,16 +29,20 @@ async function show(tournament) {
   document.title = name;
   setText(byId("plan"), describePlan(tournament));
   setText(byId("progress"), state === "over" ? describeWinners(tournament) : describeProgress(tournament));
+  setText(byId("awaited"), state === "running" ? nextStage(tournament) : "");
   draw(byId("places"), [rowsOnShow(tournament.standings), state], ([rows]) => placesTable(tournament, rows));
-  byId("call").hidden = state !== "open";
+  byId("call").hidden = !takesEntries(tournament);
+  byId("call").classList.toggle("late", state !== "open");
   showcase.offer(tournament);
-  if (state !== "open") return;
+  if (!takesEntries(tournament)) return;
   await sharing.show(linkTo("tournament", name));
   setText(byId("address"), decodeURI(sharing.address));
   setText(byId("command"), `JOIN tournament=${name}`);
 }
 
-followTournament(decodeURIComponent(location.hash.slice(1)), show);
+const showTrouble = () => setText(byId("awaited"), "No connection to the server. Reconnecting…");
+
+followTournament(decodeURIComponent(location.hash.slice(1)), show, showTrouble);
 addEventListener("hashchange", () => location.reload());
 // A screen saver would need a hand after all.
 const stayAwake = () => document.hidden || navigator.wakeLock?.request().catch(() => {});

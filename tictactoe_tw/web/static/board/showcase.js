@@ -41,9 +41,11 @@ class Screen {
     this.#game = game;
   }
 
-  tick(size) {
+  /** `correction` is the organiser's result for this game, if there is one. */
+  tick(size, correction) {
     if (!this.#game) return;
-    const { moves, line, winner } = this.#game;
+    const { moves, line } = this.#game;
+    const winner = correction ? (correction.winner ?? "draw") : this.#game.winner;
     this.#stones += Math.ceil((moves.length - this.#stones) / MOST_TICKS_BEHIND);
     const isUpToDate = this.#stones === moves.length;
     if (isUpToDate && winner) this.#ticksOnResult += 1;
@@ -51,7 +53,10 @@ class Screen {
     for (const [mark, label] of Object.entries(this.#names)) {
       const name = this.#game[mark];
       const result = isUpToDate && (winner === name ? "wins" : winner === "draw" && "draws");
-      setText(label, result ? `${name} ${result}` : `${markName(mark, size)}: ${name}`);
+      setText(
+        label,
+        result ? `${name} ${result}${correction ? ", as corrected" : ""}` : `${markName(mark, size)}: ${name}`,
+      );
       label.className = result === "wins" ? "won" : "";
     }
   }
@@ -62,6 +67,7 @@ export class Showcase {
   #screens = [];
   #shown = new Set();
   #candidates = [];
+  #corrected = [];
   #size;
   #isAsking = false;
 
@@ -77,8 +83,9 @@ export class Showcase {
       .flat()
       .filter(({ game }) => game);
     this.#candidates = [...games.filter(isLive), ...games].map(({ game }) => game);
+    this.#corrected = games.filter(({ reason }) => reason === "corrected");
     this.#size = RULE_SETS[tournament.rules].size;
-    const wanted = Math.min(MOST_BOARDS, currentGames(tournament).filter(({ second }) => second !== null).length);
+    const wanted = Math.min(MOST_BOARDS, currentGames(tournament).filter(({ game }) => game).length);
     while (this.#screens.length < wanted) {
       this.#screens.push(new Screen());
       this.#space.append(this.#screens.at(-1).figure);
@@ -93,7 +100,10 @@ export class Showcase {
         this.#shown.add(next);
         screen.begin(next);
       }
-      screen.tick(this.#size);
+      screen.tick(
+        this.#size,
+        this.#corrected.find(({ game }) => game === screen.id),
+      );
     }
     if (!this.#isAsking) this.#ask(this.#screens.filter((screen) => screen.needsNews));
   }

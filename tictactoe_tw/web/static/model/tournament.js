@@ -7,7 +7,7 @@ const REFRESH_MS = 1500;
 export const pathOf = (name) => `tournaments/${encodeURIComponent(name)}`;
 
 /** `show` gets each answer: the tournament, or null if there is none. Returns {refresh, stop}. */
-export function followTournament(name, show) {
+export function followTournament(name, show, onNoAnswer = () => {}) {
   let timer;
   let latest = 0;
 
@@ -17,7 +17,8 @@ export function followTournament(name, show) {
     const found = await fetchJson(pathOf(name)).catch(() => undefined);
     if (mine !== latest) return;
     timer = setTimeout(refresh, REFRESH_MS);
-    if (found !== undefined) show(found);
+    if (found === undefined) onNoAnswer();
+    else show(found);
   }
 
   function stop() {
@@ -34,6 +35,16 @@ export const stagesOf = (tournament) => tournament.swiss ?? tournament.stages.le
 export const currentGames = (tournament) => tournament.stages[tournament.stage - 1] ?? [];
 
 export const isLive = (game) => Boolean(game.game) && !game.reason;
+
+/** The names of those for whom a game of the current stage is waiting. */
+export function absentFrom(tournament, game) {
+  if (game.game || game.reason || tournament.state !== "running" || !currentGames(tournament).includes(game)) return [];
+  return tournament.standings
+    .filter((row) => game.players.includes(row.player) && !row.present)
+    .map(({ name }) => name);
+}
+
+export const takesEntries = ({ state, swiss }) => state === "open" || (state === "running" && Boolean(swiss));
 
 /** Like 2½. */
 export function written(points) {

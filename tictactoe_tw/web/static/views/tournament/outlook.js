@@ -1,19 +1,22 @@
 // What someone at a tournament is waiting for: a headline and a detail.
 
-import { currentGames, describeProgress, describeWinners, written } from "../../model/tournament.js";
+import { absentFrom, currentGames, describeProgress, describeWinners, written } from "../../model/tournament.js";
 
 const count = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
 
-function nextStage(tournament) {
+export function nextStage(tournament) {
   const left = currentGames(tournament).filter(({ reason }) => !reason).length;
-  if (left) return `This stage has ${count(left, "game")} to finish.`;
+  const absent = currentGames(tournament).flatMap((game) => absentFrom(tournament, game));
+  const awaited = absent.length > 3 ? count(absent.length, "player") : new Intl.ListFormat("en").format(absent);
+  if (left) return `This stage has ${count(left, "game")} to finish.${awaited && ` Waiting for ${awaited}.`}`;
   return `The next stage begins ${tournament.stage && tournament.pause ? `within ${tournament.pause} seconds` : "now"}.`;
 }
 
 function inStage(tournament, own) {
   const game = currentGames(tournament).find(({ players }) => players.includes(own.player));
-  if (!game) return ["You are in", nextStage(tournament)];
-  if (game.second === null) return ["You sit this stage out", nextStage(tournament)];
+  if (!game) return ["You are in, from the next stage", nextStage(tournament)];
+  if (game.second === null)
+    return [`You sit this stage out${tournament.swiss ? ", and get a point" : ""}`, nextStage(tournament)];
   const side = game.players.indexOf(own.player);
   const opponent = tournament.standings.find(({ player }) => player === game.players[1 - side]);
   if (game.reason) {
@@ -25,7 +28,7 @@ function inStage(tournament, own) {
     return [`You play ${opponent.name}`, game.game ? "" : "Your game is about to begin."];
   return [
     `Waiting for ${opponent.name}`,
-    `They are not here. If they stay away for ${tournament.wait} seconds, you win.`,
+    `They are not here. You win once they have been away for ${tournament.wait} seconds of this stage.`,
   ];
 }
 
@@ -33,7 +36,8 @@ function inStage(tournament, own) {
 export function describeOutlook(tournament, own, isHere, isOrganiser) {
   const players = count(tournament.standings.length, "player");
   if (tournament.state === "over") {
-    return [describeWinners(tournament), own ? `Your place is ${own.place}, with ${written(own.points)}.` : ""];
+    const points = own && `${written(own.points)} ${own.points && own.points <= 1 ? "point" : "points"}`;
+    return [describeWinners(tournament), own ? `Your place is ${own.place}, with ${points}.` : ""];
   }
   if (own?.withdrawn) return ["You are withdrawn", "Your results so far stand."];
   if (own && !isHere) {

@@ -14,7 +14,8 @@ const unseen = (text) => element("span", { class: "unseen" }, text);
 
 function nameCell({ state }, { name, present, withdrawn }) {
   const remark = withdrawn ? "withdrawn" : state !== "over" && !present && "absent";
-  return element("span", {}, element("bdi", {}, name), ...(remark ? [" ", element("small", {}, remark)] : []));
+  const words = name.match(/[^_]+_*|_+/g).flatMap((word) => [word, element("wbr")]);
+  return element("span", {}, element("bdi", {}, ...words), ...(remark ? [" ", element("small", {}, remark)] : []));
 }
 
 /** `control` may give a button for a row. */

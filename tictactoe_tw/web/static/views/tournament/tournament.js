@@ -3,7 +3,7 @@
 import { byId, draw, element, setText, shield } from "../../lib/dom.js";
 import { addRoute, currentRoute, go, linkTo, redirect } from "../../lib/router.js";
 import { attend, goHome } from "../../model/place.js";
-import { followTournament, isLive, pathOf, written } from "../../model/tournament.js";
+import { absentFrom, followTournament, isLive, pathOf, takesEntries, written } from "../../model/tournament.js";
 import { connection } from "../../session/session.js";
 import { changed, isPlaying, notify, onChange, state } from "../../session/state.js";
 import { asAccount, requireLogin } from "../common/account.js";
@@ -53,21 +53,23 @@ function askForResult({ first, second }) {
 
 function describeGame(game) {
   if (isLive(game)) return "Playing";
+  if (absentFrom(tournament, game).length) return `Waiting for ${absentFrom(tournament, game).join(" and ")}`;
   if (!game.reason) return tournament.state === "over" ? "Not played" : "Not begun";
   const cause = { absent: "by absence", corrected: "as corrected" }[game.reason] ?? how(game.reason);
   return `${game.scores.map(written).join("–")} ${cause}`;
 }
 
 function pairingRow(game) {
-  if (game.second === null) return listRow(game.first, "Sits out", "");
+  if (game.second === null)
+    return listRow(game.first, tournament.swiss ? "Sits out, and gets a point" : "Sits out", "");
   const title = `${game.first} vs ${game.second}`;
   const verb = isLive(game) ? "Watch" : "Replay";
   const link = gameLink(game)
     ? element("a", { class: "button", href: gameLink(game), "aria-label": `${verb} ${title}` }, verb)
     : "";
   const row = listRow(title, describeGame(game), link);
-  const correction = { class: "quiet", "aria-label": `Change ${title}`, onclick: () => askForResult(game) };
-  if (isOrganiser() && game.reason) row.firstChild.after(element("button", correction, "Change"));
+  const correction = { class: "quiet correct", "aria-label": `Change ${title}`, onclick: () => askForResult(game) };
+  if (isOrganiser() && game.reason) row.querySelector("small").append(element("button", correction, "Change"));
   return row;
 }
 
@@ -80,14 +82,13 @@ function showControls() {
   const own = ownRow();
   const isHere = state.tournament === tournament.name;
   const isOn = tournament.state !== "over";
-  const takesEntries = tournament.state === "open" || (isOn && Boolean(tournament.swiss));
   const [headline, detail] = describeOutlook(tournament, own, isHere, isOrganiser());
   setText(byId("outlook-headline"), headline);
   setText(byId("outlook-detail"), detail);
   setText(byId("enter"), own ? "Play here" : "Take part");
   byId("enter").classList.toggle("primary", !isOrganiser());
   const isShown = {
-    enter: !isHere && (own ? isOn && !own.withdrawn : takesEntries),
+    enter: !isHere && (own ? isOn && !own.withdrawn : takesEntries(tournament)),
     withdraw: isOn && own && !own.withdrawn,
     "start-tournament": isOrganiser() && tournament.state === "open",
     "end-tournament": isOrganiser() && isOn,
@@ -97,19 +98,22 @@ function showControls() {
     byId(id).hidden = !shown;
   }
   byId("start-tournament", HTMLButtonElement).disabled = isBusy || tournament.standings.length < 2;
-  byId("tournament-invitation").hidden = !takesEntries || (tournament.state !== "open" && !isOrganiser());
+  byId("tournament-invitation").hidden = !takesEntries(tournament) || (tournament.state !== "open" && !isOrganiser());
 }
 
 function showTables() {
   const { stages, standings } = tournament;
   const stage = Math.min(chosenStage ?? tournament.stage, stages.length);
+  const games = stages[stage - 1] ?? [];
   const seenBy = [tournament.state, state.identity?.name];
   byId("tournament-stage").hidden = byId("tournament-results").hidden = !stages.length;
   byId("tournament-field").hidden = !standings.length;
   setText(byId("places-title"), stages.length ? "Standings" : "Players");
+  byId("tournament").classList.toggle("over", tournament.state === "over");
+  byId("swiss-key").hidden = !tournament.swiss;
   draw(stageChoice, stages.length, () => stages.map((_, index) => element("option", {}, `Stage ${index + 1}`)));
   stageChoice.selectedIndex = stage - 1;
-  draw(byId("pairings"), [stages[stage - 1] ?? [], seenBy], ([games]) => {
+  draw(byId("pairings"), [games, games.map(describeGame), seenBy], () => {
     shield(byId("pairings")); // Another game may now be under the finger.
     return games.map(pairingRow);
   });
@@ -169,6 +173,16 @@ onChange(() => {
 
 const refresh = () => following?.refresh();
 connection.on({ ENTERED: refresh, PAIRING: refresh, SITOUT: refresh, FINAL: refresh, WITHDRAWN: refresh });
+
+connection.on({
+  EXPECTED([name]) {
+    if (state.tournament || state.notice || state.seat || state.elsewhere || following) return;
+    notify(`You have entered ${name}. Go there, or you miss your games.`, {
+      label: "Go there",
+      run: () => go("tournament", name),
+    });
+  },
+});
 
 byId("enter").onclick = () => {
   const { name } = tournament;
