@@ -1,10 +1,11 @@
 """The client's parts that need no server."""
 
 import pytest
+from prompt_toolkit.utils import get_cwidth
 
 from tictactoe_tw.client import ClientError
 from tictactoe_tw.client.connection import split_address
-from tictactoe_tw.client.prose import readable
+from tictactoe_tw.client.prose import PLACE_FIELDS, readable
 from tictactoe_tw.client.protocol import Line, account_command
 
 
@@ -66,3 +67,8 @@ def test_colour_is_kept_only_when_wanted_and_never_runs_on():
     line = Line.parse(b" \x1b[1;31;7m[x]\r")
     assert readable(line, color=True) == " \x1b[1;31;7m[x]\x1b[0m"
     assert readable(line, color=False) == " [x]"
+
+
+def test_standings_line_up_under_their_heading_in_any_script():
+    sent = [f"  {PLACE_FIELDS}", "PLACE 1 ann 2 1 2 0 0", "PLACE 2 김민수 1 2 1 0 1"]
+    assert len({get_cwidth(readable(Line.parse(line.encode()), False)) for line in sent}) == 1

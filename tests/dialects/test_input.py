@@ -107,9 +107,16 @@ def test_aliases_and_near_misses(world):
     client = world.guest()
     assert client.read("?") == client.read("HELP")
     assert "Did you mean JOIN?" in client.read("jion")[0]
+    assert "Did you mean JOIN?" in client.read("play")[0] and "Did you mean CHOOSE more?" in client.read("more")[0]
     assert client.read("xyzzy42") == ["ERR unknown - Unknown command. HELP lists them all."]
     assert client.say("BOT level=superb") == client.say("BOT chess") == ["ERR syntax"]
     assert client.say("exit") == ["BYE quit"]
+
+
+def test_help_names_every_command_on_half_a_screen(world):
+    lines = world.guest().read("HELP")
+    assert [line.split()[0] for line in lines[1:6]] == ["JOIN", "BOT", "MOVE", "SAY", "QUIT"]
+    assert set(HELP) <= set(" ".join(lines).split()) and len(lines) <= 14
 
 
 def test_help_and_advice_are_plain_and_fit_80_columns(world):

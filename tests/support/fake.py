@@ -199,7 +199,7 @@ class Stage:
         client = self.guest()
         assert client.say(f"{verb} {name} {PASSWORD}", keep=True)[0] == f"USER {name}"
         client.name = name
-        client.transport.unread = re.sub(rb"^.*\n( .*\n)*", b"", client.transport.unread, count=1)
+        client.transport.unread = re.sub(rb"^.*\n( .*\n|EXPECTED .*\n)*", b"", client.transport.unread, count=1)
         return client
 
     def phone(self, rounds=3):

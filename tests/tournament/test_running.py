@@ -57,6 +57,21 @@ def test_three_players_from_entry_to_the_final_table(either):
     assert a.say("WHO")[0].split()[4:7] == ["0", "1", "1"]
 
 
+def test_a_login_is_reminded_only_of_a_tournament_that_still_wants_it(either):
+    host, a, b, c = hold(either, "abc", start=False)
+    assert a.say("STANDINGS")[0].startswith("PLACE 1 a") and host.say("STANDINGS") == ["ERR syntax"]
+    b.say("TOURNAMENT WITHDRAW cup")
+    for player in a, b, c:
+        player.say("QUIT")
+
+    def log_in(name):
+        return either.guest().say(f"LOGIN {name} {PASSWORD}")
+
+    assert (log_in("a"), log_in("b"), log_in("host")) == (["USER a", "EXPECTED cup"], ["USER b"], ["USER host"])
+    host.say("TOURNAMENT END cup")
+    assert log_in("c") == ["USER c"]
+
+
 @pytest.mark.parametrize(
     ("who", "line", "code"),
     [

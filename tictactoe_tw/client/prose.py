@@ -1,8 +1,13 @@
 """From a line of the protocol to what a person reads."""
 
+from unicodedata import east_asian_width
+
 from tictactoe_tw.client.protocol import COLOR, Line, game_clock
 from tictactoe_tw.rules.rule_sets import RULE_SETS
 
+PLACE_FIELDS = "place, player, points, tie-break, wins, draws, losses"
+_PLACE_HEADING = f"{'player':>12}{'points':>20}{'tie':>8}{'W':>4}{'D':>4}{'L':>4}"
+_NAME_WIDTH = 20
 _UNSHOWN = ("TOKEN", "END", "NOTE")
 _GOALS = {name: rules.goal for name, rules in RULE_SETS.items()}
 _TEMPLATES = {
@@ -11,13 +16,13 @@ _TEMPLATES = {
     "BOARD": "The board, row by row: {0}",
     "CHAT": "<{0}> {prose}",
     "PONG": "The server is there.",
-    "RANK": "{0:>4}. {1:<20} {2}  {prose}",
+    "RANK": "{0:>4}. {padded} {2}  {prose}",
     "PLAYER": "  {0} at {1}: rated {2}, won {3}, lost {4}, drew {5}.{rank}  {prose}",
     "SCHOOL": "  {0} is at {prose}.",
     "PAST": "  {day}{1} against {2}: {3} ({4}{change})  {0}",
     "PAIRING": "{0}, stage {1} of {2}: you play {3}.",
     "EVENT": "  {0:<20} {1}; players: {2}",
-    "PLACE": "{0:>4}. {1:<20} {2:>5} {3:>7} {4:>3} {5:>3} {6:>3}",
+    "PLACE": "{0:>4}. {padded} {2:>5} {3:>7} {4:>3} {5:>3} {6:>3}",
     "ENGINE": "      {0}: {rest}",
     "RECORD": "A game of {1}, on {4}. Winner: {2} ({3}).",
     "MOVES": "Round {0}, {1} against {2}: {moves}",
@@ -35,7 +40,7 @@ def readable(line: Line, color: bool) -> str | None:
         return None
     if not line.keyword and line.prose.strip() in _GOALS.values():  # It follows GAME, whose wording has it.
         return None
-    text = _wording(line).rstrip()
+    text = _PLACE_HEADING if not line.keyword and line.prose.strip() == PLACE_FIELDS else _wording(line).rstrip()
     if not color:
         return COLOR.sub("", text)
     if line.keyword in _STYLES:
@@ -51,10 +56,11 @@ def _wording(line: Line) -> str:
 
 
 def _optional_parts(line: Line) -> dict[str, str]:
-    """From the trailing fields of ``GAME``, ``PLAYER`` and ``PAST``, which release 1.0 does not send."""
+    """Most are from the trailing fields of ``GAME``, ``PLAYER`` and ``PAST``, which release 1.0 does not send."""
     last, clock = line.field(6).removeprefix("none"), game_clock(line)
     return {
         "goal": line.prose or _GOALS.get(line.field(1), ""),
+        "padded": line.field(1).ljust(_NAME_WIDTH - sum(east_asian_width(char) in "WF" for char in line.field(1))),
         "rest": " ".join(line.fields[1:]),
         "moves": " ".join(line.fields[3:]),
         "time": f"Minutes a round: {clock[0] / 60:g}, plus {clock[1]:g} s a move."

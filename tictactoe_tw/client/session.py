@@ -120,7 +120,10 @@ class Session:
     def log_in(self, name: str, password: str, register: bool = False) -> None:
         """Registering an account that one already has logs in, so that the same command line works twice."""
         login = account_command("LOGIN", name, password)
-        refusal = self.ask(account_command("REGISTER", name, password) if register else login, hidden=("ERR",))
+        if register:  # Its display lines are for whoever typed a name and a password on one line.
+            refusal = self.ask(account_command("REGISTER", name, password), hidden=("ERR", ""))
+        else:
+            refusal = self.ask(login, hidden=("ERR",))
         if (objection := refusal) and objection.field(0) in ("taken", "closed"):
             refusal = self.ask(login, hidden=("ERR",))
             if refusal and refusal.field(0) == "auth":

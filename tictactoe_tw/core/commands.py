@@ -107,7 +107,8 @@ class ListTournaments:
 
 @dataclass(slots=True)
 class ShowStandings:
-    name: str
+    name: str | None
+    """None for the one that the player is present in."""
 
 
 @dataclass(slots=True)

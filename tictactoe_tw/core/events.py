@@ -207,6 +207,13 @@ class Entered:
 
 
 @dataclass(slots=True)
+class Expected:
+    """The account has entered this tournament, and the connection that has just logged in is not present in it."""
+
+    tournament: str
+
+
+@dataclass(slots=True)
 class Paired:
     tournament: str
     stage: int
@@ -215,6 +222,7 @@ class Paired:
     """None for sitting out."""
     wait: float | None = None
     """For an opponent who is absent."""
+    is_swiss: bool = False
 
 
 @dataclass(slots=True)
@@ -414,7 +422,7 @@ GameEvent = (
 Answer = Done | Refused | Bye
 TableEvent = Moved | Turn | Hold | Position | GameEvent | Answer
 """All that a table can say, and so all that travels between nodes."""
-TournamentEvent = Entered | Paired | Walkover | Withdrawn | Placed | Tournaments | Places
+TournamentEvent = Entered | Expected | Paired | Walkover | Withdrawn | Placed | Tournaments | Places
 LobbyEvent = (
     Welcome | ServerFull | LoggedIn | Registered | Pong | Help | AskPassword | Setting | InLobby | Waiting | Listing
     | NewKey | Elsewhere | Notice | Standings | Leaders | PastGames | Record | Reviewed | Ring

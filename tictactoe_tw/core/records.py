@@ -283,5 +283,8 @@ class Records(Protocol):
     def tournament_versions(self, ids: list[int]) -> Deferred[dict[int, tuple[str, int]]]:
         """The name and the version of each of these, and of each that is running."""
 
+    def tournaments_entered(self, account: int) -> Deferred[list[str]]:
+        """The names of a few that are not over, the running ones first."""
+
     def list_tournaments(self, limit: int) -> Deferred[list[Summary]]:
         """Those that are not over come first, and then the newest."""

@@ -47,5 +47,5 @@ def explained(remark: Remark, rules: str, played: Point, mover: str, opponent: s
     if remark.slip is Slip.MISSED:
         chance = "made five" if len(remark.line) == 1 else "begun a forced win"
         return f"{mover} played {move}, where {better} would have {chance}."
-    instead = f"{better} would have won by force." if remark.is_better_winning else f"None was found after {better}."
-    return f"{mover} played {move}, after which {opponent} has a forced win. {instead}"
+    instead = "would have won by force" if remark.is_better_winning else "was better: after it, none was found"
+    return f"{mover} played {move}, after which {opponent} has a forced win. {better} {instead}."

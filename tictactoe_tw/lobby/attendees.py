@@ -90,7 +90,8 @@ class Attendees:
                 attendee.awaited_stage, opponent = stage, encounter.opponent_of(entry)
                 other = None if opponent is None else tournament.entries[opponent]
                 wait = tournament.plan.wait if other and not other.node and encounter.is_pending else None
-                send(events.Paired(tournament.name, stage, tournament.stages, other.name if other else None, wait))
+                name, is_swiss = other.name if other else None, tournament.plan.swiss is not None
+                send(events.Paired(tournament.name, stage, tournament.stages, name, wait, is_swiss))
             if stage == attendee.awaited_stage and encounter.reason:
                 attendee.awaited_stage = None
                 if encounter.reason is Ruling.ABSENT and encounter.score_of(entry):

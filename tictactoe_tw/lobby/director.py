@@ -65,7 +65,7 @@ class Director:
             case commands.ListTournaments():
                 answer = events.Tournaments(await self._records.list_tournaments(FETCHED))
             case commands.ShowStandings(name):
-                answer = events.Places(standings(await self.read(name)))
+                answer = events.Places(standings(await self.read(name or _own_tournament(player))))
             case commands.NewTournament():
                 await self._create(player, command)
             case commands.StartTournament(name):
@@ -89,6 +89,13 @@ class Director:
                 steward = self._steward(await self.read(spot.tournament))
                 if spot.account in steward.tournament.by_account and not (player.is_gone or player.attendance):
                     steward.add(player, spot.account, is_recorded=False)
+
+    async def remind(self, player: Player) -> None:
+        """Logging in does not make anyone present, and without a word they would lose their games unawares."""
+        if player.profile.account and not (player.place or player.attendance):
+            with suppress(Refused):  # The login has had its answer.
+                for name in await self._records.tournaments_entered(player.profile.account):
+                    player.peer.send(events.Expected(name))
 
     def require_no_tournament(self, player: Player) -> None:
         player.require_no_tournament()
@@ -195,6 +202,12 @@ class Director:
         else:
             tournament = await self._organised_by(player, name)
         await self._change(tournament, partial(_withdraw, name=whom or player.profile.name))
+
+
+def _own_tournament(player: Player) -> str:
+    if player.attendance is None:
+        raise Refused("syntax", "Type STANDINGS name. TOURNAMENT LIST gives the names.")
+    return player.attendance.tournament
 
 
 def _entry_of(tournament: Tournament, name: str) -> int:

@@ -112,6 +112,7 @@ class Lobby:
                 player.peer.send(await self._account_commands.answer(player, command))
                 if isinstance(command, commands.Login):
                     await self._reclaim_seat(player, command.takes_seat)
+                    await self.director.remind(player)
             case _ if isinstance(command, commands.RecordCommand):
                 player.peer.send(await self._record_commands.answer(player, command))
             case _ if isinstance(command, commands.TournamentCommand):

@@ -148,6 +148,7 @@ class Store:
     tournament = _method(tournaments.find)
     change_tournament = _method(tournaments.change, writes=True)
     tournament_versions = _method(tournaments.versions)
+    tournaments_entered = _method(tournaments.entered_by)
     list_tournaments = _method(tournaments.summaries)
 
 

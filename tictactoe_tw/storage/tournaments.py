@@ -31,6 +31,13 @@ _RAISE_VERSION = tournaments.update().values(version=tournaments.c.version + 1)
 _VERSIONS = sa.select(*tournaments.c["id", "name", "version"]).where(
     (tournaments.c.state == State.RUNNING.value) | tournaments.c.id.in_(sa.bindparam("ids", expanding=True))
 )
+_ENTERED_BY = (
+    sa.select(tournaments.c.name)
+    .join(entries)
+    .where(entries.c.account == _ID, ~entries.c.is_withdrawn, ~_is_over)
+    .order_by((tournaments.c.state == State.RUNNING.value).desc(), tournaments.c.id.desc())
+    .limit(MAX_UNFINISHED)
+)
 _rating_now = (ratings.c.account == entries.c.account) & (ratings.c.rules == sa.bindparam("rules"))
 _ENTRIES = (
     sa.select(accounts.c.name, *entries.c["account", "rating", "is_withdrawn", "node", "is_stranded"], ratings.c.rating)
@@ -104,6 +111,10 @@ def change(db: sa.Connection, id: int, changes: list[Change]) -> Revision | None
 
 def versions(db: sa.Connection, ids: list[int]) -> dict[int, tuple[str, int]]:
     return {row.id: (row.name, row.version) for row in db.execute(_VERSIONS, {"ids": ids})}
+
+
+def entered_by(db: sa.Connection, account: int) -> list[str]:
+    return list(db.scalars(_ENTERED_BY, {"id": account}))
 
 
 def summaries(db: sa.Connection, limit: int | None) -> list[Summary]:

@@ -64,7 +64,8 @@ def _play(flags: Namespace) -> None:
     tls, header = tls_context(flags), _proxy_header() if flags.ssh else ""
     watched = flags.watch and decoded("--watch", flags.watch)
     opening = joining(flags) if watched is None else f"WATCH {watched}" if watched else "LIST"
-    if not (flags.ssh or _agrees(f"{'Start' if flags.watch is None else 'Watch'} a game on {flags.address}?")):
+    what = "Watch a game" if flags.watch is not None else "Join a tournament" if flags.tournament else "Start a game"
+    if not (flags.ssh or _agrees(f"{what} on {flags.address}?")):
         return
     screen = Screen(has_colour(), may_save=not flags.ssh) if has_a_screen() and not flags.plain else None
     keyboard: Keyboard = screen or (Terminal() if sys.stdin.isatty() else Pipe())

@@ -60,7 +60,9 @@ HELP = {
         "an absent player gets wait=120 seconds, and stages are pause=15 seconds apart. WITHDRAW cup [player] takes "
         "someone out, RESULT cup ann bob ann|bob|draw corrects a result, and END cup stops early.",
     ),
-    "STANDINGS": Topic("STANDINGS name", "show a tournament's table", "A win is 1 point, and a draw half."),
+    "STANDINGS": Topic(
+        "STANDINGS [name]", "show a tournament's table", "By default, your own. A win is 1 point, and a draw half."
+    ),
     "RESUME": Topic(
         "RESUME token",
         "get your seat back after a lost connection",
@@ -123,13 +125,25 @@ HELP = {
 
 
 _FIRST = ("JOIN", "BOT", "MOVE", "SAY", "QUIT")
-_OTHERS = [verb for verb in HELP if verb not in _FIRST]
+_GROUPS = {
+    "In a game": "RESIGN DRAW ABORT CHOOSE BOARD AGAIN RESUME",
+    "Looking on": "LIST WATCH LEAVE",
+    "Tournaments": "TOURNAMENT STANDINGS",
+    "Results": "WHO TOP HISTORY REVIEW RECORD",
+    "Your name": "NICK REGISTER LOGIN LOGOUT SESSION UNREGISTER",
+    "The rest": "SET PING HELP",
+}
+"""Only named, so that the first five stay on a screen of 24 lines."""
 
 
 def help_lines(verb: str | None, engines: dict[str, list[str]]) -> list[str]:
     if verb is None:
-        first, others = ([f"  {name:<11}{HELP[name].summary}" for name in names] for names in (_FIRST, _OTHERS))
-        return ["  To begin with:", *first, "  When you want more:", *others]
+        return [
+            "  To begin with:",
+            *(f"  {name:<6}{HELP[name].summary}" for name in _FIRST),
+            "  For more, type HELP and any command, like HELP JOIN:",
+            *(f"    {group + ':':<13}{verbs}" for group, verbs in _GROUPS.items()),
+        ]
     topic = HELP[verb]
     text = f"{topic.summary[0].upper()}{topic.summary[1:]}. {topic.detail}"
     listed = [f"ENGINE {name} {' '.join(rules)}" for name, rules in engines.items() if verb == "BOT"]

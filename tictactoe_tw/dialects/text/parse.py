@@ -42,6 +42,8 @@ _KEY = re.compile(r"key *= *(\w+)( +seat *= *no)?", re.IGNORECASE)
 _MAX_ROW = 1_000_000_000
 _CHOICES = {"black": Choice.X, "white": Choice.O, **{choice.value: choice for choice in Choice}}
 _ALIASES = {"EXIT": "QUIT", "?": "HELP"}
+_MEANT = {"PLAY": "JOIN", "START": "JOIN", "CHAT": "SAY", **{word.upper(): f"CHOOSE {word}" for word in _CHOICES}}
+"""For what people try that looks nothing like its command."""
 _WITH_OWN_WORDS = ("SAY", "REGISTER", "LOGIN", "UNREGISTER", "SET")
 """What follows these is kept as it was typed."""
 _SWITCH = ("on", "off")
@@ -108,7 +110,9 @@ def parse(text: str) -> Parsed | None:
 
 def _verb_for(word: str) -> str | commands.Unknown:
     verb = _ALIASES.get(word.upper(), word.upper())
-    return verb if verb in _PARSERS else commands.Unknown(next(iter(get_close_matches(verb[:20], _PARSERS, n=1)), None))
+    if verb in _PARSERS:
+        return verb
+    return commands.Unknown(_MEANT.get(verb) or next(iter(get_close_matches(verb[:20], _PARSERS, n=1)), None))
 
 
 def _usage(verb: str) -> Refused:
@@ -151,10 +155,6 @@ def _may_be_level(word: str) -> bool:
     with suppress(Refused):
         return not read_rules(word)
     return word[0].isalpha() and word != Opening.SWAP2
-
-
-def _review(rest: str) -> Command:
-    return _one_word("REVIEW", commands.Review, rest.lower()) if rest else commands.Review(None)
 
 
 def _record(rest: str) -> Command:
@@ -273,6 +273,10 @@ def _one_word(verb: str, make: Callable[[str], Command], rest: str) -> Command:
     return make(rest)
 
 
+def _optional_word(verb: str, make: Callable[[str | None], Command], rest: str) -> Command:
+    return _one_word(verb, make, rest) if rest else make(None)
+
+
 _PARSERS: dict[str, Callable[[str], Parsed]] = {
     "JOIN": partial(_join, "JOIN"),
     "BOT": partial(_join, "BOT"),
@@ -288,17 +292,17 @@ _PARSERS: dict[str, Callable[[str], Parsed]] = {
     "LIST": partial(_bare, "LIST", commands.ListGames()),
     "WATCH": _watch,
     "TOURNAMENT": tournaments.parse,
-    "STANDINGS": partial(_one_word, "STANDINGS", commands.ShowStandings),
+    "STANDINGS": partial(_optional_word, "STANDINGS", commands.ShowStandings),
     "REGISTER": _register,
     "LOGIN": _login,
     "SESSION": partial(_bare, "SESSION", commands.AskForKey()),
     "LOGOUT": partial(_bare, "LOGOUT", commands.Logout()),
     "UNREGISTER": partial(_with_password, commands.Unregister),
     "RESUME": partial(_one_word, "RESUME", commands.Resume),
-    "WHO": lambda rest: _one_word("WHO", commands.Who, rest) if rest else commands.Who(None),
+    "WHO": partial(_optional_word, "WHO", commands.Who),
     "TOP": _top,
     "HISTORY": _history,
-    "REVIEW": _review,
+    "REVIEW": lambda rest: _optional_word("REVIEW", commands.Review, rest.lower()),
     "RECORD": _record,
     "NICK": partial(_one_word, "NICK", commands.Nick),
     "SET": _set,

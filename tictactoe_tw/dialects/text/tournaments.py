@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from tictactoe_tw.client.prose import PLACE_FIELDS
 from tictactoe_tw.core import commands, events
 from tictactoe_tw.core.events import MAX_LISTED
 from tictactoe_tw.core.names import name_key, valid_room
@@ -66,9 +67,12 @@ def render(event: events.TournamentEvent) -> str:
                 f"  WATCH tournament={name} shows the games.",
             )
         case events.Entered(name):
-            return lines(f"ENTERED {name} - Stay here for the next stage.")
-        case events.Paired(name, stage, stages, opponent=None):
-            return lines(f"SITOUT {name} {stage} {stages} - You sit out stage {stage} of {stages}.")
+            return lines(f"ENTERED {name} - Stay here for what comes next.")
+        case events.Expected(name):
+            return lines(f"EXPECTED {name} - You have entered {name}.", f"  To play there, type JOIN tournament={name}")
+        case events.Paired(name, stage, stages, opponent=None, is_swiss=is_swiss):
+            point = ", and get a point" if is_swiss else ""
+            return lines(f"SITOUT {name} {stage} {stages} - You sit out stage {stage} of {stages}{point}.")
         case events.Paired(name, stage, stages, opponent, wait):
             absent = [] if wait is None else [f"  {opponent} is not here, and has {wait:g} seconds to come."]
             return lines(f"PAIRING {name} {stage} {stages} {opponent} - Stage {stage} of {stages}.", *absent)
@@ -78,13 +82,14 @@ def render(event: events.TournamentEvent) -> str:
             return lines(f"WITHDRAWN {name} - You are no longer in that tournament.")
         case events.Placed(name, row):
             points = written(row.points)
-            return lines(f"FINAL {name} {row.place} {points} - It is over. Your place: {row.place}. Points: {points}.")
+            final = f"FINAL {name} {row.place} {points} - It is over. Your place: {row.place}. Points: {points}."
+            return lines(final, f"  STANDINGS {name} shows the table.")
         case events.Tournaments(rows):
             listed = [f"EVENT {row.name} {row.state} {row.players}" for row in rows[:MAX_LISTED]]
             more = [f"MORE events - Only {MAX_LISTED} are listed. STANDINGS name finds any."] * (len(rows) > MAX_LISTED)
             return table(listed + more, "There is no tournament. Type TOURNAMENT NEW name to make one.")
         case events.Places(places):
-            heading = ["  place, player, points, tie-break, wins, draws, losses"] * bool(places)
+            heading = [f"  {PLACE_FIELDS}"] * bool(places)
             return table(heading + list(map(_place, places)), "Nobody has entered yet.")
         case _:
             assert_never(event)
