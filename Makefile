@@ -1,6 +1,9 @@
 # Each target makes its own virtual environment under .venv, and remakes it when setup.py changes.
 PYTHON ?= python3
 
+# The tests start hundreds of programs, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 PAGE_TOOLS = .ci/page/node_modules/.bin
 
 .PHONY: run quick test check
