@@ -21,6 +21,7 @@ from twisted.internet.tcp import Server
 from twisted.python.systemd import ListenFDs
 
 from tests.support.lines import PASSWORD, X_WINS
+from tests.support.manual import shown_commands
 from tests.support.real import BIN, HOST, TICTACTOE, Client, eventually, need, pair, play, unused_port
 from tests.support.terminal import Teletype
 from tictactoe_tw.net.fast_paths import use_steady_clock
@@ -189,6 +190,18 @@ def test_a_game_and_a_rematch_in_a_real_terminal(serve, command):
         other.ask("y", "TURN")
         screen.expect("You are o")
     server.member("ada", "LOGIN").until("HOLD")
+
+
+def test_the_manuals_telnet_line_carries_any_script(serve):
+    [words] = shown_commands("terminal", "telnet -8")
+    server = serve()
+    target = {"HOST": HOST, "-3333": f"-{server.port}"}
+    with closing(Teletype([need("telnet"), *(target.get(word, word) for word in words[1:])])) as screen:
+        screen.expect("like 2 2.")
+        screen.type("ping\r", "PONG")  # By now the options are settled.
+        screen.type("register ÅÜ이\r", "Password: ")
+        screen.type(f"{PASSWORD}x\x7f\r", "USER ÅÜ이")
+    server.member("ÅÜ이", "LOGIN")
 
 
 def resume_both(server, *old):

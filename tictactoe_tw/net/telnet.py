@@ -1,4 +1,4 @@
-"""Takes telnet's commands out of a byte stream, and refuses every option.
+"""Takes telnet's commands out of a byte stream, and refuses nearly every option.
 
 ``twisted.conch.telnet`` is not used because it raises on commands that real clients send, such as Ctrl-Z.
 """
@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 IAC, DONT, DO, WONT, WILL, SB, SE = 255, 254, 253, 252, 251, 250, 240
 ERASE_LINE, ERASE_CHARACTER, ARE_YOU_THERE, INTERRUPT = 248, 247, 246, 244
-ECHO = 1
+BINARY, ECHO = 0, 1
 
 
 class State(Enum):
@@ -19,12 +19,12 @@ class State(Enum):
 
 
 class TelnetFilter:
-    __slots__ = ("_state", "_verb", "is_mid_command")
+    __slots__ = ("_is_binary", "_state", "_verb", "is_mid_command")
 
     def __init__(self) -> None:
         self._state = State.TEXT
         self._verb = 0
-        self.is_mid_command = False
+        self.is_mid_command = self._is_binary = False
 
     def feed(self, data: bytes, echo_offered: bool) -> tuple[bytes, bytes]:
         """Returns the text, and the answers that the peer is owed."""
@@ -45,7 +45,11 @@ class TelnetFilter:
                     text += b"\n"
             elif state is State.OPTION:
                 # A refusal is never answered, so two sides cannot refuse each other for ever.
-                if self._verb == WILL:
+                if self._verb == WILL and byte == BINARY:
+                    # Otherwise GNU telnet takes some bytes of UTF-8 for its own control keys.
+                    answers += b"" if self._is_binary else bytes([IAC, DO, BINARY])
+                    self._is_binary = True
+                elif self._verb == WILL:
                     answers += bytes([IAC, DONT, byte])
                 elif self._verb == DO and not (byte == ECHO and echo_offered):
                     answers += bytes([IAC, WONT, byte])

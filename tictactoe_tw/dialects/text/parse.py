@@ -89,7 +89,7 @@ def typed_text(line: bytes) -> str:
                 kept.append(char)
         text = "".join(kept)
         if _NOT_UTF_8.search(text):
-            raise Refused("syntax", "That is not UTF-8. Set your terminal to UTF-8.")
+            raise Refused("syntax", "That is not UTF-8. Set your terminal to it, or try netcat.")
     return printable(text).strip()
 
 
