@@ -56,7 +56,7 @@ def match(tmp_path, monkeypatch, capsys):
         ("def choose_move(board)\n", "not_loaded", '"bad.py", line 1'),
         ("import no_such_thing\n", "not_loaded", "No module named"),
         ("def chose_move(board): pass\n", "not_loaded", "has no function choose_move"),
-        ("name = input()\n", "not_loaded", "EOFError"),
+        ("name = input()\n", "not_loaded", "leave input() out"),
         ("raise SystemExit\n", "not_loaded", "SystemExit"),
         ("import os\nos.abort()\n", "not_loaded", "process ended, with status -6"),
         ("x = 0\nwhile True: x += 1\n", "not_loaded", "while True: x += 1"),
@@ -177,6 +177,7 @@ def test_folders_as_platforms_export_them(tmp_path):
             "two/new.py": FIRST,
             "two/old.py": FIRST,
             "wordy/essay.docx": "",
+            "wordy/my_bot.py.txt": FIRST,
             "__MACOSX/x/my_bot.py": FIRST,
             "flat.py": f"from shared import x\n{FIRST}",
             "shared.py": "x = 1",
@@ -188,6 +189,7 @@ def test_folders_as_platforms_export_them(tmp_path):
     names = [source.name for source in find_bots([str(tmp_path), "hard", "hard"], remarks.append)]
     assert names == ["Ann Lee", "Zo\u00eb", "flat", "two/new", "two/old", "민수", "hard", "hard (2)"]
     assert [remark.split()[2] for remark in remarks] == ["late.py.txt:", "wordy:"]
+    assert remarks[1].endswith("no Python file, only my_bot.py.txt.")
     put(tmp_path, {"a/bot.py": FIRST, "b/bot.py": FIRST})
     assert [source.name for source in find_bots([str(tmp_path / "a"), str(tmp_path / "b")], print)] == [
         "a/bot",
@@ -229,6 +231,21 @@ def test_no_process_outlives_the_match(tmp_path, ending):
             process.send_signal(ending)
     assert process.returncode in (130, -9)
     eventually(lambda: all(map(is_gone, pids)))
+
+
+@pytest.mark.slow
+def test_ctrl_c_shows_the_results_so_far_and_saves_no_grades(tmp_path):
+    third_game = "games += board.cells.count('.') > 7; games < 3 or (open('stuck', 'w'), time.sleep(600))"
+    put(tmp_path, {"a.py": moving(f"global games; {third_game}", "games = 0"), "b.py": FIRST})
+    argv = [TICTACTOE, "match", "a.py", "b.py", "--games", "4", "--time", "600", "--csv", "grades.csv"]
+    with subprocess.Popen(argv, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as run:
+        try:
+            eventually((tmp_path / "stuck").exists)
+        finally:
+            run.send_signal(signal.SIGINT)
+        said = run.stdout.read()
+    assert said.endswith("Stopped after 2 of 4 games.\n") and "points against" in said and "crashed" not in said
+    assert run.returncode == 130 and not (tmp_path / "grades.csv").exists()
 
 
 @pytest.mark.slow

@@ -47,4 +47,6 @@ def authors_frames(frames: Iterable[FrameSummary]) -> str:
 
 def authors_traceback(error: BaseException) -> str:
     message = "".join(format_exception_only(error))[:_LONGEST_MESSAGE]
+    if isinstance(error, EOFError) and "reading a line" in message:
+        message += "Nobody is there to type an answer, so leave input() out."
     return (authors_frames(extract_tb(error.__traceback__)) + message).rstrip()

@@ -93,15 +93,17 @@ def _play(referee: Referee, flags: Namespace) -> None:
             while wait(jobs, 0.2).not_done:
                 if not flags.show and (is_terminal or monotonic() > told_at + _SECONDS_BETWEEN_LINES):
                     told_at = monotonic()
-                    print(
-                        "Played {} of {}.".format(*referee.progress), end="\r" if is_terminal else "\n", file=sys.stderr
-                    )
+                    print(report.progress(referee), end="\x1b[K\r" if is_terminal else "\n", file=sys.stderr)
             for job in jobs:
                 job.result()
             if not flags.show:
-                print("Played {} of {}.".format(*referee.progress), file=sys.stderr)
-        except BaseException:
+                print(report.progress(referee) + "\x1b[K" * is_terminal, file=sys.stderr)
+        except BaseException as error:
+            # First, since stopping the bots would count as their faults.
+            so_far = list(report.summary(referee)) if isinstance(error, KeyboardInterrupt) else []
             referee.stop()
+            if so_far and referee.progress[0]:
+                report.say("\n".join(["", *so_far, "", "Stopped after {} of {} games.".format(*referee.progress)]))
             raise
         list(pool.map(lambda contestant: contestant.mind.close(), referee.contestants))
 
@@ -109,8 +111,11 @@ def _play(referee: Referee, flags: Namespace) -> None:
 def _require_writable(path: Path) -> None:
     """Before the games, and only an earlier match's table is replaced."""
     try:
-        with path.open("a+", encoding="utf-8-sig", errors="replace") as file:
-            file.seek(0)
+        if not path.exists():
+            path.touch()
+            path.unlink()  # Or a match that is stopped would leave an empty table.
+            return
+        with path.open("r+", encoding="utf-8-sig", errors="replace") as file:
             beginning = file.read(len(",".join(report.HEADINGS)))
     except OSError as error:
         raise ClientError(f"Cannot write {path}: {error.strerror}.") from None

@@ -38,6 +38,14 @@ def show_move(game: Game, bots: tuple[Contestant, Contestant], failing: Failing 
             time.sleep(_SECONDS_A_MOVE)
 
 
+def progress(referee: Referee) -> str:
+    played, games = referee.progress
+    slowest = max(referee.contestants, key=lambda bot: bot.faults[Failing.TIMEOUT])
+    if played == games or not slowest.faults[Failing.TIMEOUT]:
+        return f"Played {played} of {games}."
+    return f"Played {played} of {games}. Slowed by {slowest.name[:12]}. Try a short --time."
+
+
 def grades(referee: Referee) -> Iterator[list[object]]:
     """Headings first."""
     yield [*HEADINGS, "tiebreak", "not_loaded", "crashes", "illegal_moves", "timeouts", "first_fault", "file"]

@@ -15,6 +15,7 @@ from tictactoe_tw.core.settings import BOT_LEVELS
 from tictactoe_tw.core.text import normal, printable
 
 _NOBODYS = re.compile(r"\..*|__.*|site-packages|node_modules|(setup|conftest)\.py")
+_NEAR_MISS = re.compile(r"\.(py\.\w+|ipynb|zip)$", re.IGNORECASE)
 _USUAL_NAMES = ("bot", "my_bot")
 _MOODLE_SUFFIX = re.compile(r"_\d+_assignsubmission_\w+$")
 _OFFERS_A_BOT = re.compile(r"^(def +choose_move\b|choose_move *=)", re.MULTILINE)
@@ -87,8 +88,9 @@ def _in_class_folder(folder: Path, remark: Callable[[str], None]) -> Iterator[So
                 kind = Kind.FILE if _is_python(bot) else Kind.ENGINE
                 yield Source(pupil if len(bots) == 1 else f"{pupil}/{bot.stem}", kind, bot)
             if not bots:
-                remark(f"Left out {path.name}: it holds no Python file.")
-        elif re.search(r"(?i)\.(py\.\w+|ipynb|zip)$", path.name):
+                near_misses = "".join(f", only {each.name}" for each in _below(path) if _NEAR_MISS.search(each.name))
+                remark(f"Left out {path.name}: it holds no Python file{near_misses[:200]}.")
+        elif _NEAR_MISS.search(path.name):
             remark(f"Left out {path.name}: it is not a .py file.")
 
 
