@@ -32,6 +32,11 @@ def test_lists_as_they_are_saved(tmp_path, text, encoding):
     assert read(tmp_path, text, encoding) == [("Ann_Lee", "Hill"), ("민_수", "Hill")]
 
 
+def test_names_as_a_register_writes_them(tmp_path):
+    text = 'Student,ID\n"García, José",1\nZoë O\u2019Brien,2\n"D\'Arcy, Al",3\n'
+    assert [name for name, _ in read(tmp_path, text)] == ["José_García", "Zoë_OBrien", "Al_DArcy"]
+
+
 @pytest.mark.parametrize("text", ["Ann\nBo\nCy", "Class 7b\n\nAnn\nBo\nCy\n", "Ann\n\nBo\nCy\n"])
 def test_a_bare_column_of_names(tmp_path, text):
     assert [name for name, _ in read(tmp_path, text)] == ["Ann", "Bo", "Cy"]

@@ -260,3 +260,8 @@ def test_a_hang_in_one_tournament_game_does_not_cost_the_next(serve):
         assert bob.until("MOVED") == ["o", "1", "1"]
         bob.send("RESIGN")
     assert tally.result() == Tally(2, 0, 0)
+
+
+def test_a_mistyped_password_on_a_closed_server_is_called_that(serve, run_file):
+    result = run_file(FIRST_FREE, serve("--registration", "closed").address, "--register", "ann")
+    assert result.returncode == 1 and result.stderr.startswith("Wrong name or password for ann.")

@@ -20,7 +20,8 @@ def main(argv: list[str]) -> int:
         database = Database(getattr(arguments, "db", None) or default_location())
         with database.reporting_problems():
             if arguments.run is not data.restore and database.check() is None:
-                raise DatabaseProblem(f"There is no data in {database.name}. Name the server's database with --db.")
+                advice = "Name the server's database with --db, or start the server once to make it."
+                raise DatabaseProblem(f"There is no data in {database.name}. {advice}")
             if arguments.run not in (data.back_up, data.restore) and not database.is_current():
                 raise DatabaseProblem(f"{database.name} is from an older version. Start the server once to upgrade it.")
             done = arguments.run(database, arguments)

@@ -25,6 +25,8 @@ _HEADINGS = {
     "email": "e ?mail( address)?|이메일",
     "password": "password|passwort|비밀번호",
 }
+_SURNAME_FIRST = re.compile("([^,]+),([^,]+)")
+_APOSTROPHES = re.compile(r"(?<=\w)['\u2019](?=\w)")
 _ADVICE = "Put headings in its first row: name, or first name and last name, and perhaps school, email and password."
 
 
@@ -142,4 +144,10 @@ def _pupil(line: int, cells: dict[str, str]) -> Pupil:
         name = f"{cells['first']} {cells.get('last', cells.get('name', ''))}"
     elif "name" in cells and f" {last} " not in f" {name.replace(',', ' ')} ":
         name = f"{name} {last}"
-    return Pupil(line, "_".join(name.split()), *(cells.get(key, "") for key in ("school", "email", "password")))
+    if surname_first := _SURNAME_FIRST.fullmatch(name):
+        name = f"{surname_first[2]} {surname_first[1]}"
+    return Pupil(
+        line,
+        "_".join(_APOSTROPHES.sub("", name).split()),
+        *(cells.get(key, "") for key in ("school", "email", "password")),
+    )

@@ -56,7 +56,7 @@ def _import(database: Database, arguments: argparse.Namespace) -> str:
         if isinstance(result, str):
             print(f"Row {pupil.line}, {pupil.name[:60] or 'no name'}: {result}", file=sys.stderr)
     count = sum(isinstance(result, Pupil) for result in made)
-    return f"Accounts made: {count} of {len(pupils)}. Their passwords are in {path}."
+    return f"Accounts made: {count} of {len(pupils)}." + f" Their passwords are in {path}." * bool(count)
 
 
 def _checked(db: sa.Connection, pupil: Pupil, first_lines: dict[str, int]) -> Pupil | str:

@@ -129,7 +129,7 @@ class Session:
             if refusal and refusal.field(0) == "auth":
                 if objection.field(0) == "taken":
                     raise ClientError(f"The name {name} is taken, and that is not its password.")
-                refusal = objection
+                raise ClientError(f"Wrong name or password for {name}. {objection.prose}")
         if refusal or not self._is_logged_in:
             cause = refusal.prose if refusal else "The connection was lost."
             raise ClientError(f"Cannot {'register' if register else 'log in'} as {name}. {cause}")

@@ -114,7 +114,8 @@ class Accounts:
         self._guesses.count(address, target)
         # Not what was typed: people type their password where the name belongs.
         self._logbook.note("Failed login", address, account.name if account else "")
-        raise Refused("auth", "Wrong name or password. Try again, or type REGISTER name.")
+        otherwise = "type REGISTER name" if self._is_open else "ask the operator"
+        raise Refused("auth", f"Wrong name or password. Try again, or {otherwise}.")
 
     async def _hash(self, password: str, address: str | None) -> str:
         password = text.valid_password(password)
