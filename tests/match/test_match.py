@@ -167,6 +167,8 @@ def test_folders_as_platforms_export_them(tmp_path):
         tmp_path,
         {
             "Ann Lee_4711_assignsubmission_file_/my bot.py": FIRST,
+            "Bo_1_assignsubmission_file/bot.py": FIRST,
+            "Bo_2_assignsubmission_file/bot.py": FIRST,
             "Zoe\u0308/src/my_bot.PY": f"import tools\n{FIRST}",
             "Zoe\u0308/src/tools.py": "",
             "Zoe\u0308/test_bot.py": "from my_bot import choose_move",
@@ -187,7 +189,7 @@ def test_folders_as_platforms_export_them(tmp_path):
     )
     remarks = []
     names = [source.name for source in find_bots([str(tmp_path), "hard", "hard"], remarks.append)]
-    assert names == ["Ann Lee", "Zo\u00eb", "flat", "two/new", "two/old", "민수", "hard", "hard (2)"]
+    assert names == ["Ann Lee", "Bo_1", "Bo_2", "Zo\u00eb", "flat", "two/new", "two/old", "민수", "hard", "hard (2)"]
     assert [remark.split()[2] for remark in remarks] == ["late.py.txt:", "wordy:"]
     assert remarks[1].endswith("no Python file, only my_bot.py.txt.")
     put(tmp_path, {"a/bot.py": FIRST, "b/bot.py": FIRST})

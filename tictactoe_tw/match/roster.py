@@ -44,7 +44,8 @@ def find_bots(arguments: list[str], remark: Callable[[str], None]) -> list[Sourc
     for index, source in enumerate(found):
         name, folder = source.name, source.path.absolute().parent.name
         if counts[name] > places[name, folder] and source.kind is not Kind.BUILT_IN:
-            name = f"{folder}/{name}"
+            is_namesake = _MOODLE_SUFFIX.sub("", folder) == name  # Only Moodle's number tells the two apart.
+            name = folder.partition("_assignsubmission")[0] if is_namesake else f"{folder}/{name}"
         name = printable(normal("NFC", name)).strip() or "unnamed"
         seen[name] += 1
         found[index] = replace(source, name=name if seen[name] == 1 else f"{name} ({seen[name]})")
