@@ -115,7 +115,7 @@ def test_the_lobby_is_a_key_away_and_a_resize_is_survived(screen):
     me.type("\r", "You resigned")
     me.type("y\r", "bot-easy.*\\n.*x, won 1")
     me.type("set keywords off\r", "by itself")
-    me.type("help\r", "Page Up")
+    me.type("help\rhelp join\rhelp set\r", "Page Up")
 
 
 def test_swap2_a_draw_and_the_bell_before_the_flag(screen, server):

@@ -98,12 +98,14 @@ def _play(referee: Referee, flags: Namespace) -> None:
                 job.result()
             if not flags.show:
                 print(report.progress(referee) + "\x1b[K" * is_terminal, file=sys.stderr)
-        except BaseException as error:
+        except KeyboardInterrupt:
             # First, since stopping the bots would count as their faults.
-            so_far = list(report.summary(referee)) if isinstance(error, KeyboardInterrupt) else []
+            so_far = [*report.summary(referee), "\nStopped after {} of {} games.".format(*referee.progress)]
             referee.stop()
-            if so_far and referee.progress[0]:
-                report.say("\n".join(["", *so_far, "", "Stopped after {} of {} games.".format(*referee.progress)]))
+            report.say("\n".join(["", *so_far]))
+            raise
+        except BaseException:
+            referee.stop()
             raise
         list(pool.map(lambda contestant: contestant.mind.close(), referee.contestants))
 
