@@ -88,7 +88,9 @@ def test_a_tournament_stands_and_goes_on(serve, location, facts):
 
     ada, minjun, cy, dee = (log_in(server, name, facts) for name in ("ada", "민준", "cy", "dee"))
     for player in ada, minjun:
+        assert player.until("EXPECTED")[0] == "Cup"
         player.ask("JOIN tournament=cup", "ENTERED")
+    assert ada.ask("STANDINGS", "PLACE")[:2] == ["1", "ada"]
     dee.until("TURN")
     assert dee.last["GAME"][0] == facts["tournament_game"] and "tournament=Cup" in dee.last["GAME"]
     play(dee, cy, X_WINS[2:])
