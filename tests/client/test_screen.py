@@ -157,6 +157,7 @@ def test_a_tournament_from_the_list_through_a_restart(screen, serve):
     host.ask("TOURNAMENT START cup", "TURN")
     host.send("RESIGN")
     me.expect("(?s)Your place: 1.*2 Standings")
+    assert b"entered it" not in me.output  # It came back by itself, and needed no reminder.
 
 
 @pytest.mark.parametrize("ending", ["\x03", "quit\r", signal.SIGTERM])

@@ -20,6 +20,7 @@ _TEMPLATES = {
     "PLAYER": "  {0} at {1}: rated {2}, won {3}, lost {4}, drew {5}.{rank}  {prose}",
     "SCHOOL": "  {0} is at {prose}.",
     "PAST": "  {day}{1} against {2}: {3} ({4}{change})  {0}",
+    "EXPECTED": "The tournament {0}: {prose}",
     "PAIRING": "{0}, stage {1} of {2}: you play {3}.",
     "EVENT": "  {0:<20} {1}; players: {2}",
     "PLACE": "{0:>4}. {padded} {2:>5} {3:>7} {4:>3} {5:>3} {6:>3}",

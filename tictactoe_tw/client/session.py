@@ -215,6 +215,8 @@ class Session:
                 self._way_back = self.tournament = None
             case "ENTERED", name:
                 self._way_back, self.tournament = None, name
+            case "EXPECTED", name if name == self.tournament:
+                return  # The session is on its own way back there.
             case "START", _:
                 self.tournament = self._games_tournament or self.tournament
                 self._awaits_result = self._game_id != self._finished_game_id

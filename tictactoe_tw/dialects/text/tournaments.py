@@ -69,7 +69,7 @@ def render(event: events.TournamentEvent) -> str:
         case events.Entered(name):
             return lines(f"ENTERED {name} - Stay here for what comes next.")
         case events.Expected(name):
-            return lines(f"EXPECTED {name} - You have entered {name}.", f"  To play there, type JOIN tournament={name}")
+            return lines(f"EXPECTED {name} - You have entered it. To play, type JOIN tournament={name}")
         case events.Paired(name, stage, stages, opponent=None, is_swiss=is_swiss):
             point = ", and get a point" if is_swiss else ""
             return lines(f"SITOUT {name} {stage} {stages} - You sit out stage {stage} of {stages}{point}.")
