@@ -13,7 +13,7 @@ from tests.support.fake import RENDERERS, Transport
 from tictactoe_tw.dialects.text.dialect import TextDialect
 from tictactoe_tw.net.connection import MAX_UNREAD
 from tictactoe_tw.net.frames import Frames
-from tictactoe_tw.net.websocket import KEEPALIVE_SECONDS, GameSocket
+from tictactoe_tw.net.websocket import CROWD, KEEPALIVE_SECONDS, GameSocket
 
 
 class Recorder:
@@ -86,9 +86,14 @@ def test_text_that_is_not_utf_8_closes_with_1007():
     assert (client.close_rcvd.code, recorder.heard[1:]) == (1007, [("closed", None)])
 
 
-def test_a_peer_that_answers_no_ping_is_dropped(world):
+def connect(world):
     socket = GameSocket(world.shared, TextDialect(RENDERERS, is_telnet=False), None, None)
     socket.makeConnection(transport := Transport(world.clock, socket, "127.0.0.1"))
+    return socket, transport
+
+
+def test_a_peer_that_answers_no_ping_is_dropped(world):
+    socket, transport = connect(world)
     world.advance(KEEPALIVE_SECONDS)
     assert transport.unread.endswith(b"\x89\x00")
     socket.dataReceived(frame(b"", 0x8A))
@@ -98,9 +103,19 @@ def test_a_peer_that_answers_no_ping_is_dropped(world):
     assert (transport.is_closed, world.shared.gate.admitted) == (True, 0)
 
 
+def test_a_crowd_that_came_at_once_is_not_pinged_at_once(world):
+    world.shared.gate.sockets = CROWD
+    transports = [connect(world)[1] for _ in range(100)]
+    pinged = [0]
+    for _ in range(KEEPALIVE_SECONDS):
+        world.advance(1)
+        pinged.append(sum(transport.unread.endswith(b"\x89\x00") for transport in transports))
+    assert pinged[-1] == 100
+    assert max(after - before for before, after in pairwise(pinged)) < 40
+
+
 def test_pongs_count_as_unread_output(world):
-    socket = GameSocket(world.shared, TextDialect(RENDERERS, is_telnet=False), None, None)
-    socket.makeConnection(transport := Transport(world.clock, socket, "127.0.0.1"))
+    socket, transport = connect(world)
     transport.producer.pauseProducing()
     for _ in range(300):
         if not transport.disconnecting:

@@ -1,5 +1,6 @@
 """A WebSocket as one more framing. The web port has checked the origin and the credentials by now."""
 
+import random
 from collections.abc import Callable
 from typing import Any
 
@@ -21,6 +22,7 @@ from tictactoe_tw.net.connection import MAX_LINE, MAX_MESSAGE, Connection, Share
 from tictactoe_tw.net.frames import Frames
 
 KEEPALIVE_SECONDS = 20
+CROWD = 500
 _LINES_A_FRAGMENT = 0.1
 _LONGEST_PONG = 127
 _MOST_READ_WHILE_CLOSING = 8 * MAX_MESSAGE
@@ -66,7 +68,9 @@ class GameSocket(Protocol):
         self._shared.gate.sockets += 1
         self._frames = Frames(self, self.transport.write, MAX_MESSAGE)
         self._connection = Connection(self._shared, self, self.transport, self._dialect)
-        self._keepalive.start(KEEPALIVE_SECONDS)
+        # A crowd that came at once, as after a restart, would be pinged at once ever after, and hold up the moves.
+        head_start = random.random() if self._shared.gate.sockets > CROWD else 0
+        self._keepalive.start(KEEPALIVE_SECONDS * (1 - head_start))
         self._connection.open(*self._who)
 
     def dataReceived(self, data: bytes) -> None:
