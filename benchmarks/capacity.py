@@ -32,14 +32,16 @@ def idle(rig):
 def latency(rig):
     """MOVE to MOVED with 9,000 games on WebSockets and game clocks, each at one move every 3 seconds."""
     options = {"games": LIVE_GAMES, "interval": INTERVAL, "terms": "clock=10+5", "websocket": True}
-    with rig.server() as server, load(rig, server.web, **options) as players:
-        # Long enough for every game to end and be followed by a rematch.
-        sample = players.measure(server=clock_of(server.process), warm_up=INTERVAL, seconds=INTERVAL * 10)
-    pace = f"{sample.moves / sample.seconds:,.0f} moves/s, core {sample.busy():.0%} busy"
-    rig.show("CPU per move", sample.microseconds(), "us", f"{pace}, the load's {sample.busy('load'):.0%}")
-    rig.show("p50", sample.p50, "ms")
-    rig.show("p99", sample.p99, "ms", at_most=20)
-    rig.show("slowest", sample.slowest, "ms")
+    for name, stagger in ("ending evenly", True), ("ending together", False):
+        with rig.server() as server, load(rig, server.web, stagger=stagger, **options) as players:
+            warm_up = INTERVAL * (len(DRAWN) if stagger else 1)  # Until every game has begun.
+            # Long enough for every game to end and be followed by a rematch.
+            sample = players.measure(server=clock_of(server.process), warm_up=warm_up, seconds=INTERVAL * 10)
+        pace = f"{sample.moves / sample.seconds:,.0f} moves/s, core {sample.busy():.0%} busy"
+        rig.show(f"{name}: CPU per move", sample.microseconds(), "us", f"{pace}, the load's {sample.busy('load'):.0%}")
+        rig.show(f"{name}: p50", sample.p50, "ms")
+        rig.show(f"{name}: p99", sample.p99, "ms", at_most=20)
+        rig.show(f"{name}: slowest", sample.slowest, "ms")
 
 
 def growth(rig):

@@ -24,14 +24,14 @@ enum { WS_TEXT = 1, WS_PING = 9, WS_PONG = 10 };
 
 /* Clients 2n and 2n + 1 play game n. Spectators come after all the players. */
 typedef struct {
-    int socket, visits, ply, unread;
+    int socket, visits, ply, unread, slots_to_miss;
     bool is_seated, is_upgraded, has_turn;
     double moved_at;
     char input[4096];
 } Client;
 
 static int ports[2], port_count, players, spectators, script_length;
-static bool splits, uses_websocket, churns;
+static bool splits, uses_websocket, churns, staggers;
 static double interval;
 static char *terms, *script[256];
 
@@ -189,7 +189,10 @@ static void pace(int pacer) {
     static int next;
     uint64_t slots;
     if (read(pacer, &slots, sizeof slots) < 0) err(1, "timerfd");
-    for (uint64_t seats = 2 * slots; seats; seats--, next = (next + 1) % players) move_if_on_turn(&clients[next]);
+    for (uint64_t seats = 2 * slots; seats; seats--, next = (next + 1) % players) {
+        if (clients[next].slots_to_miss) clients[next].slots_to_miss--;
+        else move_if_on_turn(&clients[next]);
+    }
 }
 
 static int ascending(const void *a, const void *b) { return (*(float *)a > *(float *)b) - (*(float *)a < *(float *)b); }
@@ -206,7 +209,7 @@ static void report(void) {
 }
 
 static void read_options(int argc, char **argv) {
-    for (int option; (option = getopt(argc, argv, "p:g:s:i:t:m:xwc")) != -1;) {
+    for (int option; (option = getopt(argc, argv, "p:g:s:i:t:m:xwco")) != -1;) {
         switch (option) {
         case 'p': ports[port_count++] = atoi(optarg); break;
         case 'g': players = 2 * atoi(optarg); break;
@@ -217,6 +220,7 @@ static void read_options(int argc, char **argv) {
         case 'x': splits = true; break;
         case 'w': uses_websocket = true; break;
         case 'c': churns = true; break;
+        case 'o': staggers = true; break;
         default: exit(2);
         }
     }
@@ -227,6 +231,7 @@ int main(int argc, char **argv) {
     alarm(LIFETIME_SECONDS);
     setlinebuf(stdout);
     clients = calloc(players + spectators, sizeof *clients);
+    for (int id = 0; staggers && id < players; id++) clients[id].slots_to_miss = id / 2 % script_length;
     poller = epoll_create1(0);
     watch(STDIN_FILENO, CONTROL);
     int pacer = interval ? start_pacer() : -1;

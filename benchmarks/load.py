@@ -13,6 +13,7 @@ DRAWN_CELLS = [3 * (row - 1) + column - 1 for row, column in DRAWN]
 GAMES = 500
 WARM_UP_SECONDS = 1
 SECONDS = 3
+_FLAGS = {"split": "-x", "websocket": "-w", "churn": "-c", "stagger": "-o"}
 
 
 @dataclass
@@ -79,11 +80,12 @@ def load(rig, *ports, games=GAMES, terms="", moves=DRAWN, interval=0, spectators
     """Pairs that play ``moves`` again and again, with ``interval`` seconds between them or in a closed loop.
 
     Games alternate between two ports; with ``split``, the two players of each game do. ``websocket`` is for the web
-    port. With ``churn``, players leave after one game and others connect. Spectators watch the first game.
+    port. With ``churn``, players leave after one game and others connect. With ``stagger``, paced games begin in
+    different intervals, and so do not end together. Spectators watch the first game.
     """
     script = ",".join(f"{row} {column}" for row, column in moves)
     options = ["-g", games, "-t", terms, "-m", script, "-i", interval, "-s", spectators]
-    flags = [{"split": "-x", "websocket": "-w", "churn": "-c"}[name] for name, is_on in switches.items() if is_on]
+    flags = [_FLAGS[name] for name, is_on in switches.items() if is_on]
     return generator(rig.compiled("load.c"), *(f"-p{port}" for port in ports), *options, *flags)
 
 
