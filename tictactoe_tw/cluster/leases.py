@@ -74,10 +74,12 @@ def release_nick(db: sa.Connection, key: str, address: str) -> None:
 def free_expired(db: sa.Connection, is_prompt: Callable[[], bool]) -> None:
     """If the database was slow to answer this, it was as slow to renew leases, and nobody is to blame."""
     if db.scalar(_IS_ANYTHING_TO_FREE) and is_prompt():
-        # A node that froze in the middle of a batch still has its lease's row locked.
+        # A node that froze in the middle of a batch still has its lease's row locked. A fresh lock is a live node's,
+        # which is freeing the same lease.
         db.exec_driver_sql(
             "SELECT pg_terminate_backend(pid) FROM pg_stat_activity JOIN leases ON backend_xid = leases.xmax "
-            f"WHERE expires_at < {_NOW} AND usename = current_user AND pid <> pg_backend_pid()"
+            f"WHERE expires_at < {_NOW} AND extract(epoch FROM xact_start) < {_NOW} - {LEASE_SECONDS / 2} "
+            "AND usename = current_user AND pid <> pg_backend_pid()"
         )
         free_tables(db, list(db.scalars(sa.select(leases.c.id).where(_is_expired).with_for_update(skip_locked=True))))
 
