@@ -425,7 +425,7 @@ class Regular:
 
     def history(self):
         with psycopg.connect(self.database) as db:
-            return db.execute("SELECT id FROM games WHERE room = %s", [self.room]).fetchall()
+            return db.execute("SELECT id FROM games WHERE room = %s AND reason <> 'restart'", [self.room]).fetchall()
 
     def play_on(self, client):
         client.send(f"SET board line\r\nSET stay on\r\nLOGIN {self.name} {PASSWORD}\r\nPING")
@@ -474,15 +474,18 @@ def test_200_games_through_random_kills(nodes, database):
         rows = db.execute("SELECT id, moves, reason, a_name, b_name, winner FROM games").fetchall()
         [(total, results)] = db.execute("SELECT sum(rating), sum(wins + losses + draws) FROM ratings")
     assert kills >= 2
-    assert (len(rows), total, results) == (200, 1500 * 20, 400)
     by_name = {regular.name: regular for regular in regulars}
     for game, moves, reason, *names, winner in rows:
+        if reason == "restart":  # Only if a node died in the moment of pairing, before its player had heard a move.
+            assert len(points_of(moves)) <= 1 and not all(game in by_name[name].announced for name in names)
+            continue
         assert reason in ("line", "full")
         for seat, name in enumerate(names):
             stored = iter(points_of(moves))
             assert all(move in stored for move in by_name[name].announced.get(game, []))
             verdict = "DRAW" if winner is None else "WIN" if winner == seat else "LOSE"
             assert by_name[name].results.get(game, set()) <= {(verdict, reason)}
+    assert (sum(reason != "restart" for _, _, reason, *_ in rows), total, results) == (200, 1500 * 20, 400)
 
 
 def refusal(folder, *arguments):
