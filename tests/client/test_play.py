@@ -121,12 +121,14 @@ def test_it_comes_back_by_key_after_a_new_password_and_not_after_a_reset(screen,
     me = screen(server.address, "--watch", "--register", "ann", then="Lobby >", TICTACTOE_PASSWORD=PASSWORD)
     me.type("set password = a new one\r", "Saved")
     me.type("who\r", "no rated game")
-    for reset, then in (False, "logged in as ann"), (True, "Cannot log in again"):
+    for reset, then in (False, "(?s)logged in as ann.*in the lobby"), (True, "Cannot log in again"):
+        me.process.send_signal(signal.SIGSTOP)  # On a busy machine, these launches outlast its patience.
         server.kill()
         if reset:
             argv = [TICTACTOE, "admin", "reset-password", "ann"]
             subprocess.run(argv, input=b"a new one\n", cwd=server.folder, check=True)
         server.start()
+        me.process.send_signal(signal.SIGCONT)
         me.expect(then)
     assert ("Failed login" in server.log, "Your key" in me.text) == (False, False)
 

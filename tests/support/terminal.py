@@ -40,7 +40,10 @@ class Teletype:
         return self.output.decode(errors="replace")
 
     def expect(self, pattern):
-        self._seen = eventually(lambda: re.compile(pattern).search(self.text, self._seen)).end()
+        try:
+            self._seen = eventually(lambda: re.compile(pattern).search(self.text, self._seen)).end()
+        except AssertionError:
+            raise AssertionError(f"No {pattern!r} in {self.text[self._seen :]!r}") from None
 
     def type(self, keys, then=""):
         os.write(self._pty, keys.encode())
