@@ -478,6 +478,7 @@ def test_200_games_through_random_kills(nodes, database):
     for game, moves, reason, *names, winner in rows:
         if reason == "restart":  # Only if a node died in the moment of pairing, before its player had heard a move.
             assert len(points_of(moves)) <= 1 and not all(game in by_name[name].announced for name in names)
+            assert all(by_name[name].results.get(game, set()) <= {("VOID", reason)} for name in names)
             continue
         assert reason in ("line", "full")
         for seat, name in enumerate(names):
