@@ -290,7 +290,7 @@ def test_all_games_share_one_commit(world):
 
 def test_a_table_and_its_connections_are_freed_without_the_garbage_collector(world):
     def census():
-        return sum(isinstance(thing, Table | Seat | Player | Connection) for thing in gc.get_objects())
+        return sum(type(thing) in (Table, Seat, Player, Connection) for thing in gc.get_objects())
 
     gc.collect()
     gc.disable()

@@ -20,7 +20,7 @@ from tictactoe_tw.protocol.kind import Kind
 from tictactoe_tw.protocol.records import Profile
 from tictactoe_tw.rules import Board
 from tictactoe_tw.rules.pace import seconds_for_move
-from tictactoe_tw.table.occupant import Departure, Occupant
+from tictactoe_tw.table.occupant import Departure, Occupant, Peer
 from tictactoe_tw.table.seat import Seat
 from tictactoe_tw.timing.countdown import Countdown
 
@@ -61,7 +61,7 @@ class BotFactory:
         return BotPeer(self._clock, self._pool, self._engines, self._rng, level, rules).occupant
 
 
-class BotPeer:
+class BotPeer(Peer):
     """A bot in one seat. It thinks about one thing at a time: an offer if there is one, and otherwise its turn.
 
     If the level is an engine, the engine chooses the moves. Openings and offers are still judged by the built-in
@@ -92,9 +92,6 @@ class BotPeer:
 
     def send(self, event: events.Event) -> None:
         match event:
-            case events.TurnPassed(parts=parts):
-                for part in parts:
-                    self.send(part)
             case events.Position(board=board):
                 self._board, self._move_by = board, None
             case events.Moved(board=board):

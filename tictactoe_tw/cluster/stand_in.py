@@ -49,7 +49,7 @@ class RelayedLiveness:
         self._peer.send(events.Probe())
 
 
-class StandIn(Occupant):
+class StandIn(Occupant, Peer):
     """An occupant that acts as its own peer, and sends its events to the player's home.
 
     It outlives its place until the home lets go, so that it can answer a command that was on its way.
@@ -100,10 +100,6 @@ class StandIn(Occupant):
     # As a peer
 
     def send(self, event: events.Event) -> None:
-        if isinstance(event, events.TurnPassed):  # A node of an earlier release knows only the parts.
-            for part in event.parts:
-                self.send(part)
-            return
         say, place = self.conversation.say, self.place
         if self._arrival is Arrival.ARRIVING:
             self._arrival = Arrival.ACCEPTED

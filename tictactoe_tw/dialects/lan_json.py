@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tictactoe_tw.dialects.dialect import Dialect
 from tictactoe_tw.dialects.json_messages import malformed, read_integer, read_object, write_object
 from tictactoe_tw.game.outcome import Reason, Verdict
 from tictactoe_tw.game.refusal import Refused
@@ -13,7 +14,7 @@ from tictactoe_tw.protocol.records import Ending
 from tictactoe_tw.rules import Board
 
 
-class LanJsonDialect:
+class LanJsonDialect(Dialect):
     kind = Kind.APP
     _CELLS: Sequence[object] = (0, 1, 2)
     """How a board shows an empty cell, one of player 1 and one of player 2."""
@@ -55,8 +56,6 @@ class LanJsonDialect:
                 return self._round_began(event)
             case _ if not self._id:
                 pass
-            case events.TurnPassed(moved):
-                return self.encode(moved)
             case events.Position(board=board) | events.Moved(board=board):
                 self._board = board
                 return self._show_board()

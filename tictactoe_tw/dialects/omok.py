@@ -2,6 +2,7 @@
 
 from itertools import product
 
+from tictactoe_tw.dialects.dialect import Dialect
 from tictactoe_tw.dialects.json_messages import read_integer, read_object, write_object
 from tictactoe_tw.game.outcome import Reason, Verdict
 from tictactoe_tw.game.refusal import Refused
@@ -20,7 +21,7 @@ _CONCESSION = (0, 0)
 _INTERRUPTED = Ending(Verdict.VOID, Reason.RESTART)
 
 
-class OmokDialect:
+class OmokDialect(Dialect):
     kind = Kind.APP
 
     def __init__(self) -> None:
@@ -54,8 +55,6 @@ class OmokDialect:
                 self._player, self._rating = _PLAYERS[mark], you.rating
                 opponent = {"nickname": them.name, "elo_rating": them.rating, "school": them.school}
                 return write_object(type="gameFound", gameId=self._game_id, player=self._player, opponent=opponent)
-            case events.TurnPassed(moved):
-                return self.encode(moved)
             case events.Moved(mark, board):
                 self._board = board
                 # The move that ends the game waits for the result, which it has to carry.

@@ -9,7 +9,7 @@ from tictactoe_tw.timing.countdown import Countdown
 _WARNING_SECONDS = 10
 
 
-class Ringer:
+class Ringer(Peer):
     """Wraps a player's peer, and rings when a game begins, a challenge arrives or their time is short.
 
     It is a wrapper so that players who never ask for the bell do not pay for its timer.
@@ -31,11 +31,9 @@ class Ringer:
                 self._ring(Alarm.GAME)
             case events.Challenged():
                 self._ring(Alarm.CHALLENGE)
-            case events.Turn(seconds) | events.TurnPassed(seconds=seconds, opponent=None):
+            case events.Turn(seconds):
                 self._countdown.start(max(seconds - self._warning, 0))
-            case events.Moved() | events.Hold() | events.TurnPassed():
-                self._countdown.stop()
-            case events.Away() | events.Paused() | events.GameEnded():
+            case events.Moved() | events.Hold() | events.Away() | events.Paused() | events.GameEnded():
                 self._countdown.stop()
         self._peer.send(event)
 

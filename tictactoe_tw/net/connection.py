@@ -8,7 +8,7 @@ from typing import Protocol
 from twisted.internet.interfaces import IPushProducer, IReactorTime, ITCPTransport
 from zope.interface import implementer
 
-from tictactoe_tw.dialects import Dialect
+from tictactoe_tw.dialects.dialect import Dialect
 from tictactoe_tw.dialects.text.dialect import Renderers
 from tictactoe_tw.game.refusal import Refused
 from tictactoe_tw.limits.logbook import Logbook
@@ -61,7 +61,7 @@ class Framing(Protocol):
 
 
 @implementer(IPushProducer)
-class Connection:
+class Connection(Peer):
     """Stands between one socket and its player.
 
     - It is counted by the gate exactly while it has a player.
@@ -179,11 +179,15 @@ class Connection:
 
     def send(self, event: events.Event) -> None:
         kind = type(event)
-        if kind is events.TurnPassed or (kind is events.Moved and self._player and not self._player.is_watching):
+        if kind is events.Moved and self._player and not self._player.is_watching:
             self._credit = BURST
         elif kind in _NOTED and not self._note(event):
             return
         self.write(self._dialect.encode(event))
+
+    def send_turn(self, turn: events.TurnPassed) -> None:
+        self._credit = BURST
+        self.write(self._dialect.encode_turn(turn))
 
     def _note(self, event: events.Event) -> bool:
         """Do the bookkeeping that an event calls for, and return whether to send it."""

@@ -7,7 +7,7 @@ from twisted.internet.protocol import connectionDone
 from twisted.protocols.basic import LineReceiver
 from twisted.python.failure import Failure
 
-from tictactoe_tw.dialects import Dialect
+from tictactoe_tw.dialects.dialect import Dialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
 from tictactoe_tw.net import hints
 from tictactoe_tw.net.connection import MAX_LINE, ConnectionContext

@@ -8,7 +8,7 @@ from twisted.internet.protocol import Protocol, ServerFactory, connectionDone
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from tictactoe_tw.dialects import Dialect
+from tictactoe_tw.dialects.dialect import Dialect
 from tictactoe_tw.limits.addresses import limit_key
 from tictactoe_tw.net.connection import Connection, ConnectionContext
 from tictactoe_tw.net.gate import host_of

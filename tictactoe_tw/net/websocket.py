@@ -14,7 +14,7 @@ from websockets.datastructures import Headers
 from websockets.frames import CloseCode, Opcode
 from websockets.server import ServerProtocol
 
-from tictactoe_tw.dialects import Dialect
+from tictactoe_tw.dialects.dialect import Dialect
 from tictactoe_tw.dialects.text.dialect import TextDialect
 from tictactoe_tw.net.connection import MAX_LINE, MAX_MESSAGE, Connection, ConnectionContext
 from tictactoe_tw.net.frames import Frames

@@ -528,7 +528,7 @@ class Clocks:
 class TurnPassed:
     """All that one player is told of an ordinary move, so that it makes one trip to their socket and not three.
 
-    It means the same as its ``parts``, and only those travel between nodes.
+    It is not an ``Event``. A peer or a dialect that has no quicker way is given its ``parts``, which are.
     """
 
     moved: Moved
@@ -626,7 +626,7 @@ GameEvent = (
 )  # fmt: skip
 Answer = Done | Refused | Bye
 TableEvent = Moved | Turn | Hold | Position | GameEvent | Answer
-"""All that travels between nodes. A table can also say several of them at once, as a ``TurnPassed``."""
+"""All that a table can say, and so all that travels between nodes."""
 TournamentEvent = (
     Entered | Expected | Paired | SitsOut | SmallField | Walkover | ResultEntered | Uncounted | Withdrawn | Placed
     | Tournaments | Places
@@ -640,4 +640,4 @@ LobbyEvent = (
     | NewKey | Elsewhere | Unfinished | Notice | Standings | Leaders | PastGames | Record | Reviewed | Ring
     | MeetingEvent | ModerationEvent | TournamentEvent
 )  # fmt: skip
-Event = TurnPassed | TableEvent | LobbyEvent
+Event = TableEvent | LobbyEvent

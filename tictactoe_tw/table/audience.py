@@ -53,8 +53,8 @@ class Audience:
             assert mover.occupant is not None and other.occupant is not None
             clock = game.clock
             clocks = None if clock.increment is None else _clocks(game, is_running=True)
-            mover.occupant.peer.send(events.TurnPassed(moved, clocks, clock.left, None))
-            other.occupant.peer.send(events.TurnPassed(moved, clocks, clock.left, mover.profile.name))
+            mover.occupant.peer.send_turn(events.TurnPassed(moved, clocks, clock.left, None))
+            other.occupant.peer.send_turn(events.TurnPassed(moved, clocks, clock.left, mover.profile.name))
         if self.spectators:
             if moved is not None:
                 self._tell_spectators(moved)

@@ -17,9 +17,16 @@ NOTABLE_SILENCE = 3
 
 
 class Peer(Protocol):
-    """Where an occupant's events go. Neither method may block, raise or call back."""
+    """Where an occupant's events go. No method may block, raise or call back."""
+
+    __slots__ = ()
 
     def send(self, event: events.Event) -> None: ...
+
+    def send_turn(self, turn: events.TurnPassed) -> None:
+        """Send the events of an ordinary move. A peer overrides this only to be quicker."""
+        for event in turn.parts:
+            self.send(event)
 
     def close(self) -> None: ...
 

@@ -13,7 +13,7 @@ from twisted.logger import Logger
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET
 
-from tictactoe_tw.dialects import Dialect
+from tictactoe_tw.dialects.dialect import Dialect
 from tictactoe_tw.dialects.game_formats import SGF, as_document, as_psq, as_sgf
 from tictactoe_tw.dialects.omok import OmokDialect
 from tictactoe_tw.dialects.text.dialect import TextDialect

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
+from tictactoe_tw.dialects.dialect import Dialect
 from tictactoe_tw.dialects.text.parse import COMMON_LINES, NeedsPassword, parse, typed_text
 from tictactoe_tw.dialects.text.password_prompt import PasswordPrompt
 from tictactoe_tw.dialects.text.render import Renderer, Style
@@ -19,7 +20,7 @@ class Renderers:
         self.for_style = cache(Renderer)
 
 
-class TextDialect:
+class TextDialect(Dialect):
     __slots__ = ("_is_telnet", "_prompt", "_renderer", "_renderers")
     kind = Kind.PERSON
 
@@ -62,11 +63,12 @@ class TextDialect:
             event = Done("set")
         if self._prompt is None:
             return self._renderer.render(event)
-        if isinstance(event, TurnPassed):
-            return b"".join(map(self.encode, event.parts))
         data = self._prompt.around(event, self._renderer.render(event), self._renderer.render)
         self._prompt = None if self._prompt.is_over else self._prompt
         return data
+
+    def encode_turn(self, turn: TurnPassed) -> bytes:
+        return self._renderer.render_turn(turn) if self._prompt is None else super().encode_turn(turn)
 
     def _change(self, setting: Setting) -> None:
         style = self._renderer.style

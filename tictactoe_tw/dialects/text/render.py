@@ -62,15 +62,16 @@ class Renderer:
         self._games = lru_cache(maxsize=256)(lambda terms: self._lines(game_lines.game_began(_ANY_ID.decode(), terms)))
         self._empty_board = cache(lambda board: self._board(board, style.board).encode())
 
+    def render_turn(self, turn: events.TurnPassed) -> bytes:
+        moved = turn.moved
+        data = self._small_move(moved) if moved.board.size == 3 else self._large_move(moved)
+        if turn.clocks is not None:
+            data += self.render(turn.clocks)
+        if turn.opponent is None:
+            return data + self._turn(turn.seconds)
+        return data + self._hold(turn.seconds, turn.opponent)
+
     def render(self, event: Event) -> bytes:
-        if isinstance(event, events.TurnPassed):
-            moved = event.moved
-            data = self._small_move(moved) if moved.board.size == 3 else self._large_move(moved)
-            if event.clocks is not None:
-                data += self.render(event.clocks)
-            if event.opponent is None:
-                return data + self._turn(event.seconds)
-            return data + self._hold(event.seconds, event.opponent)
         if event is self._last_event:
             return self._last_data
         if key_of := _RECURRING.get(kind := type(event)):
@@ -84,7 +85,7 @@ class Renderer:
         self._last_event, self._last_data = event, data
         return data
 
-    def _afresh(self, event: events.TableEvent | events.LobbyEvent) -> bytes:
+    def _afresh(self, event: Event) -> bytes:
         """Renders an event that is not remembered. The events that every game has are tested for first, for speed."""
         if isinstance(event, events.RoundBegan) and self.style.keywords:
             name = event.opponent.name.encode()
