@@ -34,6 +34,12 @@ def test_online_lists_each_named_person_once_with_what_they_are_doing(either):
     assert online(ada) == "abe idle, Bob idle, cat playing, dan idle, eve idle"
 
 
+def test_an_entrant_who_is_between_games_is_not_said_to_be_playing(world):
+    ada, eve = gather(world, "ada", "eve")
+    tell(eve, "TOURNAMENT NEW cup\nJOIN tournament=cup")
+    assert ada.read("CHALLENGE eve")[0].startswith("ERR state - eve is in a game or a tournament.")
+
+
 def test_online_comes_in_pages_that_leave_no_gap_for_the_hidden(world):
     guests = [world.guest() for _ in range(102)]
     for number, guest in enumerate(guests):

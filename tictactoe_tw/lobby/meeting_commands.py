@@ -68,7 +68,7 @@ class MeetingCommands:
         require_free_to_join(player, may_be_waiting=False)
         player.require_no_tournament()
         if people.doing(other.person) is Doing.PLAYING:
-            raise Refused("state", f"{other.name} is playing. Try again when ONLINE shows them idle.")
+            raise Refused("state", f"{other.name} is in a game or a tournament. Try again when ONLINE shows them idle.")
         challenge = Challenge(other.person, other.name, own.account or player.address or "local")
         if self._challenges.is_pestering(challenge):
             raise Refused("slow-down", "Three challenges to that player led to no game. Wait a minute.")

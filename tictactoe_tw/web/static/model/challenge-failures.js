@@ -5,7 +5,8 @@ import { _ } from "../lib/words.js";
 const OF_MAKING = {
   declined: (name) => _("{name} did not take up your challenge.", { name }),
   "not-found": (name) => _("{name} is not here just now.", { name }),
-  state: (name) => _("{name} is busy with a game, or you are waiting or playing in another tab or device.", { name }),
+  state: (name) =>
+    _("{name} is in a game or a tournament, or you are waiting or playing in another tab or device.", { name }),
   "slow-down": (name) => _("You have challenged {name} three times. Wait a minute before the next.", { name }),
   muted: () => _("You are muted, so you cannot challenge anyone."),
   auth: () => _("Log in to challenge someone."),
