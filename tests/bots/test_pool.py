@@ -268,6 +268,16 @@ def test_a_review_that_loses_a_piece_is_refused_and_the_next_is_made(machine):
     assert (refusals, took) == (["The review failed. Ask again."], [1])
 
 
+@pytest.mark.parametrize("cores", [1, 2])
+def test_the_queued_pieces_of_a_refused_review_are_never_searched(cores):
+    machine, refusals = Machine(cores), []
+    machine.pool.review("omok", LONG_GAME * 6, HERE).addErrback(lambda failure: refusals.append(failure.value.code))
+    machine.kill_one()
+    assert (refusals, len(machine.running)) == (["unavailable"], cores - 1)
+    machine.run(1)
+    assert machine.running == {}
+
+
 def test_a_search_whose_worker_dies_is_run_again_and_holds_up_no_other():
     machine = Machine(1)
     machine.search()

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from twisted.internet.defer import Deferred, gatherResults, succeed
+from twisted.internet.defer import Deferred, FirstError, gatherResults, succeed
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 from twisted.python.failure import Failure
@@ -87,12 +87,19 @@ class Pool:
             self._queue_review("review_rounds", [rules, in_hex, numbers], address, patience)
             for numbers in in_pieces(rules, len(rounds))
         ]
-        return gatherResults(pieces, consumeErrors=True).addCallbacks(_joined, lambda first: first.value.subFailure)
+
+        def give_up(first: Failure) -> Failure:
+            for piece in pieces:  # The review is refused as a whole, so nobody would read the rest.
+                self._reviews.discard(piece)
+            assert isinstance(first.value, FirstError)
+            return first.value.subFailure
+
+        return gatherResults([piece.answer for piece in pieces], consumeErrors=True).addCallbacks(_joined, give_up)
 
     def judge(self, trial: Trial, address: str | None) -> Deferred[Finding]:
         if trial.rules == "tictactoe":
             return succeed(judge(trial))
-        return self._queue_review("judge_trial", list(trial), address, 0).addCallback(Finding.from_json)
+        return self._queue_review("judge_trial", list(trial), address, 0).answer.addCallback(Finding.from_json)
 
     def stop(self) -> None:
         self._is_stopped = True
@@ -104,11 +111,11 @@ class Pool:
             self._searches.add(search, self._clock.seconds())
             self._dispatch()
 
-    def _queue_review(self, function: str, arguments: list[Any], address: str | None, patience: float) -> Deferred[Any]:
+    def _queue_review(self, function: str, arguments: list[Any], address: str | None, patience: float) -> ReviewJob:
         call = Call(function, arguments, _HUNG_REVIEW_SECONDS)
         self._reviews.add(job := ReviewJob(call, address, self._clock.seconds() + patience, Deferred()))
         self._dispatch()
-        return job.answer
+        return job
 
     def _dispatch(self) -> None:
         if self._is_stopped:

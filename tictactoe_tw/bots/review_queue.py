@@ -36,6 +36,12 @@ class ReviewQueue:
     def add(self, job: ReviewJob) -> None:
         self._lines.setdefault(job.line, []).append(job)
 
+    def discard(self, job: ReviewJob) -> None:
+        if job in (jobs := self._lines.get(job.line, [])):
+            jobs.remove(job)
+            if not jobs:
+                del self._lines[job.line]
+
     def take(self) -> ReviewJob:
         jobs = next(iter(self._lines.values()))
         jobs.remove(job := min(jobs, key=lambda job: job.due))
