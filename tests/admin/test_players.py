@@ -10,7 +10,9 @@ import pytest
 from tests.support.fake import World
 from tests.support.lines import PASSWORD
 from tictactoe_tw import admin
+from tictactoe_tw.accounts.orders import Order, OrderKind
 from tictactoe_tw.admin import moderation, players, roll_call
+from tictactoe_tw.storage import orders
 
 
 @pytest.fixture(params=["one node", "a cluster"])
@@ -49,6 +51,25 @@ def test_who_is_connected_from_where_doing_what(world, run):
         [guest.name, "192.0.2.7", "idle"],
     ]
     assert world.query("SELECT count(*) FROM roll_answers") == [(0,)]
+
+
+def test_an_answer_that_nobody_reads_is_deleted_but_not_while_it_may_be_awaited():
+    def call_the_roll_and_go():
+        with world.database.transaction(writes=True) as db:
+            roll_call = orders.give(db, world.clock.seconds(), Order(OrderKind.ROLL_CALL))
+        world.pass_on_orders()
+        return roll_call
+
+    world = World()
+    call_the_roll_and_go()
+    world.advance(3590)
+    awaited = call_the_roll_and_go()
+    assert world.query("SELECT count(*) FROM roll_answers") == [(2,)]
+    world.advance(10)
+    world.pass_on_orders()
+    assert world.query("SELECT roll_call FROM roll_answers") == [(awaited,)]
+    world.restart(downtime=60)
+    assert world.query("SELECT roll_call FROM roll_answers") == []
 
 
 def test_a_kicked_guest_cannot_come_back_by_the_token(world, run):

@@ -33,6 +33,7 @@ log = Logger(namespace="tictactoe")
 
 _LONGEST_LOGIN_SECONDS = 120
 _KEEP_KEYS_SECONDS = 24 * 3600
+_FORGET_ANSWERS_SECONDS = 3600
 
 
 class OrderReader:
@@ -58,7 +59,7 @@ class OrderReader:
         self._eraser = Eraser(tables.clock, records)
         self._last_id: int | None = None
         self._revocations: deque[tuple[float, Order]] = deque()
-        self._kept_keys_at = tables.clock.seconds()
+        self._kept_keys_at = self._forget_answers_at = tables.clock.seconds()
         self._waiting: list[Deferred[None]] = []
         self._readings = Rerun(self._read, operator.call)
 
@@ -88,6 +89,7 @@ class OrderReader:
                 for caught_up in waiting:
                     self._tables.turn.add(partial(caught_up.callback, None))
             await self._keep_keys_in_use()
+            await self._forget_unread_answers()
 
     async def _carry_out(self, new_orders: NewOrders) -> None:
         self._last_id = new_orders.last_id
@@ -170,6 +172,12 @@ class OrderReader:
                     await deferLater(self._tables.clock, SECONDS_BETWEEN_PIECES)
                 await self._records.keep_keys(hashes[start : start + KEYS_AT_ONCE])
             self._kept_keys_at = now
+
+    async def _forget_unread_answers(self) -> None:
+        """At the start and once an hour, delete leftover answers to roll calls, since they hold names and addresses."""
+        if (now := self._tables.clock.seconds()) >= self._forget_answers_at:
+            self._forget_answers_at = now + _FORGET_ANSWERS_SECONDS
+            await self._records.forget_unread_answers()
 
 
 def _changed_by(order: Order, privacy: Privacy) -> Privacy:

@@ -63,3 +63,6 @@ class AccountRecords(Protocol):
 
     def acknowledge(self, last_id: int, roll: dict[int, list[RollEntry]]) -> Deferred[None]:
         """Record that the orders up to ``last_id`` were carried out. ``roll`` has the answer to each roll call."""
+
+    def forget_unread_answers(self) -> Deferred[None]:
+        """Delete what is left of the answers to roll calls that are over."""

@@ -11,6 +11,8 @@ from tictactoe_tw.storage.schema import leases, orders, roll_answers, sanctions
 
 _ORDERS_LOCK = 0x7474_7404
 _KEPT_SECONDS = 24 * 3600
+_ROLL_CALL_SECONDS = 60
+"""No roll call lasts this long, even if it was dated by another machine's clock."""
 _AFTER = sa.select(orders).where(orders.c.id > sa.bindparam("after")).order_by(orders.c.id)
 
 
@@ -56,12 +58,14 @@ def answers_to(db: sa.Connection, roll_call: int) -> tuple[list[list[RollEntry]]
 
 
 def forget_answers(db: sa.Connection, roll_call: int) -> None:
-    """Deletes a roll call's answers, since they hold addresses. Late answers to much older roll calls go too."""
-    db.execute(
-        roll_answers.delete().where(
-            (roll_answers.c.roll_call == roll_call) | (roll_answers.c.roll_call < roll_call - 100)
-        )
-    )
+    """Deletes a roll call's answers, since they hold names and addresses."""
+    db.execute(roll_answers.delete().where(roll_answers.c.roll_call == roll_call))
+
+
+def forget_unread_answers(db: sa.Connection, now: float) -> None:
+    """Deletes the answers that nobody is waiting for: they came too late, or whoever asked was interrupted."""
+    recent = sa.select(orders.c.id).where(orders.c.given_at > now - _ROLL_CALL_SECONDS)
+    db.execute(roll_answers.delete().where(roll_answers.c.roll_call.not_in(recent)))
 
 
 def is_current(now: float) -> sa.ColumnElement[bool]:

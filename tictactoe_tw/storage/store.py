@@ -179,6 +179,7 @@ class Store:
     cancel_key = _dated_method(keys.cancel_key, writes=True)
     new_orders = _dated_method(orders.new_orders)
     acknowledge = _method(orders.acknowledge, writes=True)
+    forget_unread_answers = _dated_method(orders.forget_unread_answers, writes=True)
     add_report = _dated_method(reports.add, writes=True)
     complete_report = _method(reports.complete, writes=True)
     drop_lapsed_reports = _dated_method(reports.drop_lapsed, writes=True)
