@@ -83,7 +83,7 @@ def _games(
         surroundings = Surroundings(
             settings, reactor, awake_time, EndOfTurn(reactor), SystemRandom(), bots, timings.commits.observe
         )
-        hashing = Argon2Passwords(Threads(reactor, passwords.THREADS))
+        hashing = Argon2Passwords(Threads(reactor, passwords.THREADS, passwords.NICENESS))
         accounts = Accounts(reactor, store, hashing, logbook, options["registration"])
         return Resources(surroundings, store, accounts, ProcessPairer(reactor))
 

@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 THREADS = min(usable_cores(), 2)
 """Two threads on one core would hash no faster, and would leave the reactor only a third of it."""
+NICENESS = 10
+"""Moves go first on a shared core. The computer's searches have the same priority, so they cannot starve a login."""
 MAX_WAITING = 1024
 MAX_WAITING_FROM_ONE = 256
 

@@ -1,6 +1,9 @@
 """Where blocking work runs: on a few threads, or right here when it does not really block."""
 
+import os
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from threading import Thread
 from typing import Any, TypeVar
@@ -25,11 +28,11 @@ class Runner:
 
 
 class Threads(Runner):
-    def __init__(self, reactor: Any, count: int) -> None:
+    def __init__(self, reactor: Any, count: int, niceness: int = 0) -> None:
+        """With ``niceness``, the threads give way to the reactor on a core that they share with it."""
         self._reactor = reactor
         self._pool = ThreadPool(0, count)
-        # A thread that is stuck on a dead database must not keep the process from ending.
-        self._pool.threadFactory = partial(Thread, daemon=True)  # type: ignore[assignment]
+        self._pool.threadFactory = partial(_new_thread, niceness)  # type: ignore[assignment]
         self._pool.start()
 
     def run(self, work: Callable[..., T], *args: object) -> Deferred[T]:
@@ -43,3 +46,14 @@ class Threads(Runner):
     def _finished(self, result: T) -> T:
         self.waiting -= 1
         return result
+
+
+def _new_thread(niceness: int, target: Callable[[], None], name: str) -> Thread:
+    def run() -> None:
+        if niceness and sys.platform == "linux":  # Elsewhere this would lower the priority of the whole process.
+            with suppress(OSError):  # A sandbox may forbid it.
+                os.nice(niceness)
+        target()
+
+    # A thread that is stuck on a dead database must not keep the process from ending.
+    return Thread(target=run, name=name, daemon=True)
