@@ -1,4 +1,3 @@
-import gc
 import weakref
 
 from tictactoe_tw.service.collector import STEPS_TO_A_FULL_COLLECTION, Collector
@@ -9,8 +8,7 @@ class Cycle:
         self.itself = self
 
 
-def test_young_garbage_goes_at_once_and_old_garbage_in_the_end(monkeypatch):
-    monkeypatch.setattr(gc, "set_threshold", lambda *_: None)
+def test_young_garbage_goes_at_once_and_old_garbage_in_the_end():
     collector, old = Collector(), Cycle()
     references = weakref.ref(Cycle()), weakref.ref(old)
     collector.collect()

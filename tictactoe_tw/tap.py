@@ -20,6 +20,7 @@ from tictactoe_tw.game.terms import MAX_ROUNDS
 from tictactoe_tw.protocol.kind import Kind
 from tictactoe_tw.protocol.text import MAX_CHAT, valid_notice
 from tictactoe_tw.rules.rule_sets import RULE_SETS, rule_set
+from tictactoe_tw.service.collector import collect_seldom
 from tictactoe_tw.service.pidfile import remove_if_stale
 from tictactoe_tw.web.origins import read_origin
 
@@ -169,6 +170,7 @@ class Options(usage.Options):
 
 
 def makeService(options: Options) -> Service:
+    collect_seldom()
     # These imports are late because twistd loads this module for --help too, and must choose its reactor before anyone
     # imports it.
     from twisted.internet import reactor

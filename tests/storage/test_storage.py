@@ -11,6 +11,7 @@ from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from twisted.internet.task import Clock
 
 from tests.support.fake import World
@@ -57,12 +58,17 @@ def test_the_migrations_make_the_schema(location):
         assert compare_metadata(MigrationContext.configure(db), metadata) == []
 
 
+def test_the_names_of_the_migrations_files_give_their_ids_in_order():
+    newest_first = ScriptDirectory(str(database_module.MIGRATIONS)).walk_revisions()
+    assert database_module.revisions() == [script.revision for script in newest_first][::-1]
+
+
 def test_a_migration_that_fails_leaves_nothing_of_itself(location, tmp_path, monkeypatch):
     migrations = shutil.copytree(database_module.MIGRATIONS, tmp_path / "migrations")
     head = Database("memory")
     head.migrate()
-    (migrations / "versions" / "next.py").write_text(
-        f"from alembic import op\nrevision, down_revision = 'next', '{head.check()}'\n"
+    (migrations / "versions" / "9999_next.py").write_text(
+        f"from alembic import op\nrevision, down_revision = 'tictactoe_9999', '{head.check()}'\n"
         "def upgrade():\n    op.execute('CREATE TABLE half (done INTEGER)')\n    op.execute('nonsense')\n"
     )
     monkeypatch.setattr(database_module, "MIGRATIONS", migrations)

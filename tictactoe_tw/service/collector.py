@@ -7,6 +7,11 @@ _YOUNG_OBJECTS = 10_000
 STEPS_TO_A_FULL_COLLECTION = 1200
 
 
+def collect_seldom() -> None:
+    """Makes Python's own collections rare. Call it before the server's imports, which make little garbage."""
+    gc.set_threshold(_YOUNG_OBJECTS, 10, STEPS_TO_A_FULL_COLLECTION)
+
+
 class Collector:
     """Collects garbage on a timer, because Python does so only when the number of objects grows.
 
@@ -16,7 +21,6 @@ class Collector:
 
     def __init__(self) -> None:
         gc.freeze()  # What start-up loaded stays for good, and walking it would lengthen every full collection.
-        gc.set_threshold(_YOUNG_OBJECTS, 10, STEPS_TO_A_FULL_COLLECTION)
         self._steps = 0
 
     def collect(self) -> None:

@@ -7,22 +7,18 @@ import socket
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from filelock import BaseFileLock, FileLock, Timeout
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 MEMORY = "memory"
 DEFAULT_LOCATION = "tictactoe.db"
 MIGRATIONS = Path(__file__).with_name("migrations")
+_VERSION = sa.table("alembic_version", sa.column("version_num"))
 _MIGRATION_LOCK = 0x7474_7401
 SERVER_LOCK = 0x7474_7402
 """The id of an advisory lock on PostgreSQL. A single server holds it alone, and the nodes of a cluster share it."""
@@ -178,7 +174,7 @@ class Database:
             return version
 
     def is_current(self) -> bool:
-        return self.check() == _scripts(MIGRATIONS).get_current_head()
+        return self.check() == revisions()[-1]
 
     def migrate(self) -> None:
         """Apply each missing migration in a transaction of its own, and never under a running server."""
@@ -188,12 +184,9 @@ class Database:
                 self.path.touch(mode=0o600, exist_ok=False)  # It will hold password hashes.
             with self.engine.connect() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-        config = Config()
-        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        head = _scripts(MIGRATIONS).get_current_head()
         while True:
             with self.transaction(writes=True) as connection:
-                if self._version(connection) == head:
+                if self._version(connection) == revisions()[-1]:
                     return
                 if self.is_postgres and not connection.scalar(
                     sa.select(sa.func.pg_try_advisory_xact_lock(SERVER_LOCK))
@@ -202,26 +195,35 @@ class Database:
                         f"Cannot use {self.name}: an older version is running on it. "
                         "Stop all of its nodes, then start the new ones; live games are kept."
                     )
-                config.attributes["connection"] = connection
-                command.upgrade(config, "+1")
+                _apply_next_migration(connection)
 
     def _version(self, connection: sa.Connection) -> str | None:
         if self.is_postgres:  # Nodes that start together take turns, and none sees a migration half done.
             connection.exec_driver_sql("SET LOCAL statement_timeout = 0")
             connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '60s'")
             connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-        version = MigrationContext.configure(connection).get_current_revision()
-        if version is None and sa.inspect(connection).get_table_names():
+        tables = sa.inspect(connection).get_table_names()
+        version: str | None = connection.scalar(sa.select(_VERSION.c.version_num)) if _VERSION.name in tables else None
+        if version is None and tables:
             raise DatabaseProblem(f"Cannot use {self.name}: it holds another program's data. Name an empty database.")
-        if version and version not in {script.revision for script in _scripts(MIGRATIONS).walk_revisions()}:
+        if version and version not in revisions():
             raise DatabaseProblem(f"Cannot use {self.name}: a newer version, or another program, made it. Upgrade.")
         return version
 
 
-@cache
-def _scripts(folder: Path) -> ScriptDirectory:
-    """Returns the migrations. They are cached, since reading them runs each script, which is too slow to repeat."""
-    return ScriptDirectory(str(folder))
+def revisions() -> list[str]:
+    """Returns the migrations' ids, oldest first. Each id ends with the number that its file's name begins with."""
+    return sorted(f"tictactoe_{path.name[:4]}" for path in MIGRATIONS.glob("versions/[0-9]*.py"))
+
+
+def _apply_next_migration(connection: sa.Connection) -> None:
+    # Alembic is slow to import, and most starts and admin commands have nothing to migrate.
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "+1")
 
 
 def _sqlite_engine(path: Path | None) -> sa.Engine:

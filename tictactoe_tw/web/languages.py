@@ -70,7 +70,7 @@ def read_language(tag: str, path: Path) -> Language:
         if text and translation and all(translation) and not message.fuzzy:
             key = _key(message.context, text)
             translations[key] = translation
-            if {Path(source).suffix for source, _ in message.locations} != {".html"}:
+            if {source.endswith(".html") for source, _ in message.locations} != {True}:
                 in_scripts[key] = translation
     # A script may not evaluate the catalogue's formula, so it gets a table. Every language repeats after a hundred.
     plural_forms = "".join(map(str, map(c2py(catalogue.plural_expr), range(200))))

@@ -23,8 +23,6 @@ from tictactoe_tw.client.connection import DEFAULT_ADDRESS, split_address
 from tictactoe_tw.client.game_view import GameView, follow
 from tictactoe_tw.client.play.keyboard import Keyboard, Pipe
 from tictactoe_tw.client.play.saving import remember_game
-from tictactoe_tw.client.play.screen.app import GameScreen
-from tictactoe_tw.client.play.terminal import LineClient
 from tictactoe_tw.client.protocol import RESULTS, challenge_command
 from tictactoe_tw.client.session import Parted, Session, Status
 from tictactoe_tw.console import decoded, narrow
@@ -90,8 +88,15 @@ def _play(flags: Namespace) -> None:
     what, opening = _purpose(flags)
     if not (flags.ssh or _agrees(f"{what} on {flags.address}?")):
         return
-    screen = GameScreen(has_colour(), may_save=not flags.ssh) if has_a_screen() and not flags.plain else None
-    keyboard: Keyboard = screen or (LineClient() if sys.stdin.isatty() else Pipe())
+    keyboard: Keyboard = Pipe()
+    screen = None
+    if sys.stdin.isatty():
+        # These take longer to import than all the rest, and a pipe needs neither.
+        from tictactoe_tw.client.play.screen.app import GameScreen
+        from tictactoe_tw.client.play.terminal import LineClient
+
+        screen = GameScreen(has_colour(), may_save=not flags.ssh) if has_a_screen() and not flags.plain else None
+        keyboard = screen or LineClient()
     game: GameView | None = None
 
     def hear(line: Line) -> None:

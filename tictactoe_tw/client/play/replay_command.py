@@ -9,7 +9,6 @@ from tictactoe_tw.client.arguments import ADDRESS_HELP, add_access_flags, log_in
 from tictactoe_tw.client.connection import DEFAULT_ADDRESS
 from tictactoe_tw.client.play.command import has_a_screen, has_colour, reporting
 from tictactoe_tw.client.play.saving import last_game, save_game
-from tictactoe_tw.client.play.screen.app import GameScreen
 from tictactoe_tw.client.session import Session
 from tictactoe_tw.errors import ClientError
 from tictactoe_tw.protocol.lines import Line
@@ -52,10 +51,13 @@ def _which(flags: Namespace) -> tuple[str, str]:
 
 def _replay(flags: Namespace) -> None:
     address, id = _which(flags)
-    is_interactive = has_a_screen() and not (flags.plain or flags.save)
-    screen = GameScreen(has_colour(), may_save=True, is_replay_only=True) if is_interactive else None
-    if screen and (last := last_game()):
-        screen.state.names_in_games[last.id] = last.own_name
+    screen = None
+    if has_a_screen() and not (flags.plain or flags.save):
+        from tictactoe_tw.client.play.screen.app import GameScreen  # It takes longer to import than all the rest.
+
+        screen = GameScreen(has_colour(), may_save=True, is_replay_only=True)
+        if last := last_game():
+            screen.state.names_in_games[last.id] = last.own_name
 
     def print_line(line: Line) -> None:
         if line.keyword != "USER" and (text := readable(line, has_colour())) is not None:

@@ -11,7 +11,7 @@ _NEVER_THE_LAST = 99
 """The number of stages that py4swiss is told. In the last stage it would let a leader begin three games in a row."""
 
 Card = tuple[int, bool, list[tuple[int, str, str]]]
-"""The shape of a ``swiss.Card``. Importing that module would make this process load Twisted."""
+"""The shape of a ``swiss.Card``, which arrives here as JSON."""
 
 
 def pair(cards: list[Card]) -> list[tuple[int, int | None]]:
