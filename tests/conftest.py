@@ -43,6 +43,7 @@ def pytest_collection_modifyitems(config, items):
         config.hook.pytest_deselected(items=[item for item in items if not is_quick(item)])
         items[:] = filter(is_quick, items)
     gc.freeze()  # Or each full collection would go through every module and every test again.
+    gc.set_threshold(20_000)  # Most of what a test makes is freed without a collection.
 
 
 def is_quick(item):
@@ -143,15 +144,15 @@ def fork_parents():
 @pytest.fixture
 def tictactoe(tmp_path, fork_parents):
     """Runs a command that reads no input, such as ``admin who``, in the servers' folder. See ``run_forked``."""
-    return partial(run_forked, next(fork_parents), tmp_path)
+    return partial(run_forked, next(fork_parents), tmp_path, "tictactoe")
 
 
 @pytest.fixture
 def serve(request, tmp_path, fork_parents, migrated_file):
     """Starts real servers in one folder. None of them may log a traceback.
 
-    To save time they are forked, and the default database is already migrated. Neither holds for a server with a
-    ``launcher``, or in a test that is marked ``unforked``.
+    To save time they are forked, hash passwords cheaply, and find the default database already migrated. None of that
+    holds for a server with a ``launcher``, or in a test that is marked ``unforked``.
     """
     servers = []
 
@@ -176,10 +177,16 @@ def serve(request, tmp_path, fork_parents, migrated_file):
 
 
 @pytest.fixture(scope="session")
-def postgres():
-    server = Postgres(settings=WITHOUT_UPKEEP)
-    yield server
-    server.close()
+def shared_postgres():
+    with closing(Postgres(settings=WITHOUT_UPKEEP)) as server:
+        yield server
+
+
+@pytest.fixture
+def postgres(shared_postgres):
+    """The last test's databases are dropped now, since at its own end its servers may still be running."""
+    shared_postgres.drop_databases()
+    return shared_postgres
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

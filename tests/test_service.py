@@ -9,6 +9,7 @@ import sys
 import termios
 import time
 from contextlib import closing
+from functools import partial
 from importlib.metadata import requires
 from random import Random
 from unittest.mock import patch
@@ -19,6 +20,7 @@ from twisted.internet.selectreactor import SelectReactor
 from twisted.internet.tcp import Server
 from twisted.python.systemd import ListenFDs
 
+from tests.support.forking import run_forked
 from tests.support.lines import PASSWORD, X_WINS
 from tests.support.manual import shown_commands
 from tests.support.real import BIN, HOST, TICTACTOE, Client, eventually, need, pair, play, unused_port
@@ -30,9 +32,9 @@ from tictactoe_tw.tap import Options
 pytestmark = pytest.mark.slow
 
 
-def twistd(folder, *arguments):
-    argv = [BIN / "twistd", *map(str, arguments)]
-    return subprocess.run(argv, cwd=folder, capture_output=True, text=True, timeout=60)
+@pytest.fixture
+def twistd(tmp_path, fork_parents):
+    return partial(run_forked, next(fork_parents), tmp_path, "twistd")
 
 
 @pytest.mark.parametrize(
@@ -63,7 +65,7 @@ def test_a_bad_option_is_named_in_one_line(arguments):
 
 
 @pytest.mark.parametrize("mode", [["-n"], []], ids=["foreground", "daemon"])
-def test_what_cannot_start_ends_with_one_line(tmp_path, mode):
+def test_what_cannot_start_ends_with_one_line(twistd, tmp_path, mode):
     with socket.create_server((HOST, 0)) as taken:
         for arguments, cause in [
             (["--port", taken.getsockname()[1]], "Address already in use"),
@@ -71,25 +73,25 @@ def test_what_cannot_start_ends_with_one_line(tmp_path, mode):
             (["--port", f"ssl:0:interface={HOST}:privateKey=missing.pem"], "missing.pem"),
             (["--port", 0, "--db", tmp_path / "no" / "games.db"], "folder does not exist"),
         ]:
-            result = twistd(tmp_path, *mode, "tictactoe", "--json", "off", "--web", "off", *arguments)
-            [line] = (result.stdout + result.stderr).splitlines()
-            assert (result.returncode, cause in line) == (1, True)
+            [line] = twistd(*mode, "tictactoe", "--json", "off", "--web", "off", *arguments, status=1).splitlines()
+            assert cause in line
     assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
-def test_as_a_daemon_on_several_listeners_after_a_crash(tmp_path, stop):
+def test_as_a_daemon_on_several_listeners_after_a_crash(twistd, tmp_path, stop):
     port, path, elsewhere = unused_port(), tmp_path / "s", tmp_path / "run"
     elsewhere.mkdir()
     (tmp_path / "twistd.pid").write_text(str(os.getppid()))  # A live process, and no server.
     socket.create_server(str(path), family=socket.AF_UNIX).close()
     listeners = ["--port", port, "--port", f"unix:{path}", "--json", "off", "--web", "off"]
-    assert twistd(tmp_path, "--rundir", elsewhere, "tictactoe", *listeners).returncode == 0
+    installed_command = [BIN / "twistd", "--rundir", elsewhere, "tictactoe", *map(str, listeners)]
+    subprocess.run(installed_command, cwd=tmp_path, check=True, timeout=60)
     [pidfile] = tmp_path.rglob("twistd.pid")
     try:
-        assert "Another twistd" in twistd(tmp_path, "tictactoe", *listeners).stderr
-        second = twistd(tmp_path, "-n", "--pidfile=", "tictactoe", "--db", "memory", *listeners[2:])
-        assert "Address already in use" in second.stderr
+        assert "Another twistd" in twistd("tictactoe", *listeners, status=1)
+        second = twistd("-n", "--pidfile=", "tictactoe", "--db", "memory", *listeners[2:], status=1)
+        assert "Address already in use" in second
         local = socket.socket(socket.AF_UNIX)
         local.connect(str(path))
         x, o = pair(Client(local), Client(socket.create_connection((HOST, port))))
@@ -213,7 +215,6 @@ def resume_both(server, *old):
     return clients
 
 
-@pytest.mark.unforked
 def test_no_announced_move_is_lost_to_repeated_kills_with_moves_in_flight(serve, location):
     server, rng = serve("--db", location, "--grace", "0"), Random(4)
     # In this order nobody ever makes five.

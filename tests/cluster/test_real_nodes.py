@@ -26,6 +26,8 @@ pytestmark = pytest.mark.slow
 
 RELEASE = Path(__file__).parent.parent / "release" / "1.0"
 
+on_an_empty_database = pytest.mark.parametrize("database", ["empty"], indirect=True)
+
 
 @pytest.fixture
 def redis():
@@ -35,14 +37,13 @@ def redis():
 
 
 @pytest.fixture
-def database(postgres):
-    return postgres.new_database()
+def database(request, postgres):
+    """It is already migrated, unless the test is marked ``on_an_empty_database``."""
+    return postgres.new_database() if hasattr(request, "param") else postgres.new_migrated_database()
 
 
 @pytest.fixture
 def nodes(serve, redis, database):
-    """Nodes start together, so every test also shows that they migrate an empty database once."""
-
     def start(count, *arguments):
         started = [serve("--cluster", redis.url, "--db", database, *arguments, wait=False) for _ in range(count)]
         for node in started:
@@ -76,7 +77,10 @@ def finish(x, o, moves):
     assert (x.keyword, o.keyword) == ("WIN", "LOSE")
 
 
+@pytest.mark.unforked
+@on_an_empty_database
 def test_two_nodes_are_one_server(nodes):
+    """They start together, so this also shows that they migrate the database only once."""
     a, b = nodes(2)
     ada, bob = a.member("ada"), b.member("bob")
     ada.ask("JOIN omok time=90", "WAIT")
@@ -145,7 +149,6 @@ def test_a_game_on_one_node_sends_nothing_through_redis_but_who_is_here(nodes, r
 
 @pytest.mark.parametrize("victim", ["owner", "relay"])
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
-@pytest.mark.unforked
 def test_a_game_outlives_either_node(nodes, victim, how):
     owner, relay = nodes(2, "--grace", "0")
     near, far, x, o = seated_across(owner, relay)
@@ -530,6 +533,7 @@ print([name for name in sys.modules if "cluster" in name or name == "redis"])
     assert subprocess.check_output([sys.executable, "-c", check], text=True, cwd=tmp_path) == "[]\n"
 
 
+@on_an_empty_database
 def test_a_running_node_of_1_0_is_not_migrated_under_and_its_games_outlive_it(nodes, redis, database, tictactoe):
     facts = json.loads((RELEASE / "facts.json").read_text())["postgres"]
     with psycopg.connect(database, autocommit=True) as old_node:

@@ -322,7 +322,9 @@ def test_a_person_gets_no_rematch_question_against_an_app(world):
     assert play(*world.pair("", person), X_WINS)[0][-1] == "AGAIN 30"
 
 
-VALUES = st.recursive(st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4), st.lists)
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4), st.lists, max_leaves=8
+)
 KEYS = st.sampled_from(["player_id", "player", "gameId", "row", "col"])
 
 

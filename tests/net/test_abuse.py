@@ -72,7 +72,9 @@ def test_floods_and_peers_that_never_read_or_never_finish(serve):
     assert len(server.log.splitlines()) < 20
 
 
+@pytest.mark.unforked
 def test_a_storm_of_logins(serve):
+    """A forked server's hashes would be too cheap to make a storm."""
     server = serve()
     x, o = pair(server.guest(), server.guest())
     crowd = [server.guest() for _ in range(400)]

@@ -1,4 +1,4 @@
-"""A process that has imported the server, and forks a ``tictactoe`` command whenever it is asked to.
+"""A process that has imported the server, and forks ``tictactoe`` or ``twistd`` whenever it is asked to.
 
 Each request on standard input, and each answer on standard output, is a line of JSON. See ``forking.py``.
 """
@@ -12,14 +12,18 @@ import threading
 from importlib import import_module
 from pathlib import Path
 
+from argon2 import PasswordHasher, profiles
 from twisted.application.service import IServiceMaker
 from twisted.plugin import getPlugins
+from twisted.scripts import twistd
 
 from tictactoe_tw import cli, cluster, service
 from tictactoe_tw.game.settings import Settings
+from tictactoe_tw.storage import passwords
 from tictactoe_tw.storage.database import MEMORY, Database
 from tictactoe_tw.web import pages
 
+PROGRAMS = {"tictactoe": cli.main, "twistd": twistd.run}
 IMPORTED_LATE = [
     "psycopg",
     "sqlalchemy.dialects.postgresql",
@@ -54,6 +58,7 @@ def get_ready():
     gc.disable()  # Nearly all that is made here stays.
     import_the_server()
     rehearse_a_start()
+    passwords.hasher = PasswordHasher.from_parameters(profiles.CHEAPEST)
     assert "twisted.internet.reactor" not in sys.modules, "every child would share one reactor and its descriptors"
     assert threading.active_count() == 1, "a thread does not survive a fork"
     gc.freeze()  # Otherwise a child's first collection would touch, and so copy, every page.
@@ -88,4 +93,4 @@ def become(argv, folder, environment, log):
 if __name__ == "__main__":
     get_ready()
     become(**answer_until_forked())
-    sys.exit(cli.main())
+    sys.exit(PROGRAMS[sys.argv[0]]())

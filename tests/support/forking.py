@@ -2,6 +2,7 @@
 
 A forked server is a process of its own, which runs ``tictactoe serve`` from the parsing of its arguments onwards.
 It gets the test's environment, but too late for the variables that Python reads as it starts, such as ``LC_ALL``.
+It hashes passwords with argon2's cheapest settings.
 """
 
 import json
@@ -67,7 +68,7 @@ class ForkedServer(Server):
     """Each launch takes the next of ``parents``."""
 
     def __init__(self, parents, folder, *arguments):
-        super().__init__(folder, *arguments)
+        super().__init__(folder, *arguments, launcher=("tictactoe", "serve"))
         self._parents = parents
 
     def launch(self):
@@ -75,10 +76,10 @@ class ForkedServer(Server):
         self.process = ForkedProcess(next(self._parents), self.argv, self.folder, self._log)
 
 
-def run_forked(parent, folder, *words, status=0):
-    """Runs ``tictactoe`` with these words, checks its status, and returns what it wrote to both streams."""
+def run_forked(parent, folder, *argv, status=0):
+    """Runs ``tictactoe`` or ``twistd``, checks its status, and returns what it wrote to both streams."""
     with NamedTemporaryFile("r") as output:
-        process = ForkedProcess(parent, ["tictactoe", *map(str, words)], folder, output.name)
+        process = ForkedProcess(parent, list(map(str, argv)), folder, output.name)
         try:
             process.wait(60)
         finally:

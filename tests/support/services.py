@@ -28,6 +28,7 @@ class Postgres:
         if self._user:
             shutil.chown(self._folder, self._user)
         self._names = count()
+        self._databases = []
         self.port = unused_port()
         if standby_of:
             self._run("pg_basebackup", "-d", standby_of._url(""), "--write-recovery-conf", "-c", "fast", "--no-sync")
@@ -71,6 +72,12 @@ class Postgres:
         name = self._create(f"TEMPLATE {self._migrated_template}")
         return f"postgresql://tests@/{name}?host={self._folder}&port={self.port}"
 
+    def drop_databases(self):
+        """Deleting a database is many times cheaper while its files have not yet reached the disk."""
+        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
+            while self._databases:
+                connection.execute(f"DROP DATABASE IF EXISTS {self._databases.pop()} WITH (FORCE)")
+
     def close(self):
         self.stop()
         shutil.rmtree(self._folder)
@@ -80,12 +87,13 @@ class Postgres:
         database = Database(self.new_database())
         database.migrate()
         database.engine.dispose()
-        return database.engine.url.database
+        return self._databases.pop()  # It is kept for as long as the server runs.
 
     def _create(self, options):
         name = f"test{next(self._names)}"
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} {options}")
+            connection.execute(f"CREATE DATABASE {name} {options} STRATEGY FILE_COPY")
+        self._databases.append(name)
         return name
 
     def _url(self, name):

@@ -36,7 +36,7 @@ class Web:
         factory = Site(routes.Routes(shared, self.world.server, self.world.store, Mock(), access), shared, proxies)
         self._context = None
         if is_tls:
-            root, self._context = trustme.CA(), ssl.create_default_context()
+            root, self._context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
             root.configure_trust(self._context)
             certificate = PrivateCertificate.loadPEM(root.issue_cert(HOST).private_key_and_cert_chain_pem.bytes())
             factory = TLSMemoryBIOFactory(certificate.options(), False, factory, self.world.clock)
