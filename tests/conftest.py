@@ -14,7 +14,7 @@ from tests.support.fake import World
 from tests.support.fake_cluster import Cluster
 from tests.support.forking import ForkedServer, ForkParent, run_forked
 from tests.support.real import Server
-from tests.support.services import WITHOUT_UPKEEP, Postgres
+from tests.support.services import WITHOUT_UPKEEP, Postgres, Redis
 from tictactoe_tw.storage.database import DEFAULT_LOCATION
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -187,6 +187,13 @@ def postgres(shared_postgres):
     """The last test's databases are dropped now, since at its own end its servers may still be running."""
     shared_postgres.drop_databases()
     return shared_postgres
+
+
+@pytest.fixture
+def lone_node(serve, postgres):
+    """A real server that is the only node of its cluster."""
+    with closing(Redis()) as redis:
+        yield serve("--cluster", redis.url, "--db", postgres.new_migrated_database())
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

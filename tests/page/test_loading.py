@@ -103,9 +103,9 @@ class Balancer(BaseHTTPRequestHandler):
         pass
 
 
-def test_the_page_loads_under_a_path_from_nodes_that_differ(server, visit):
+def test_the_page_loads_under_a_path_from_nodes_that_differ(lone_node, visit):
     with ThreadingHTTPServer((HOST, 0), Balancer) as balancer:
-        balancer.node, balancer.requests = server.web, Counter()
+        balancer.node, balancer.requests = lone_node.web, Counter()
         Thread(target=balancer.serve_forever, daemon=True).start()
         try:
             tab = visit(f"http://{HOST}:{balancer.server_port}/club/#/leaders")

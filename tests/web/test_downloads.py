@@ -32,7 +32,7 @@ class Web:
     def __init__(self, is_tls):
         self.world, self._reactor, self._cleanup = World(max_connections=2), EPollReactor(), ExitStack()
         shared, proxies = self.world.shared, Proxies([])
-        access = routes.Access([], proxies, False, False, list)
+        access = routes.Access([], proxies, False, False, list, False)
         factory = Site(routes.Routes(shared, self.world.server, self.world.store, Mock(), access), shared, proxies)
         self._context = None
         if is_tls:

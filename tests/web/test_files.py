@@ -65,8 +65,12 @@ def test_a_change_moves_whatever_leads_to_it_and_nothing_else(tmp_path, edited, 
     assert {path for path in before if before[path] != after[path]} == moved
 
 
-def test_a_file_of_another_version_is_sought_on_other_nodes_and_then_given_up(get):
-    path = UNKNOWN
+def test_a_single_server_says_at_once_that_it_has_no_file_of_another_version(get):
+    assert (get(UNKNOWN).status, get(UNKNOWN).getheader("Cache-Control")) == (404, "no-store")
+
+
+def test_a_file_of_another_version_is_sought_on_other_nodes_and_then_given_up(lone_node):
+    get, path = partial(lone_node.request, "GET"), UNKNOWN
     for _ in range(MAX_DETOURS):
         response = get(path)
         assert (response.status, response.getheader("Connection")) == (307, "close")

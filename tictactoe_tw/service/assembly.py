@@ -114,7 +114,12 @@ def _listeners(
     lan_terms = RequestedTerms("tictactoe", options["json-rounds"], options["move-time"] or _LAN_JSON_SECONDS)
     proxies = Proxies(options["trusted-proxy"])
     access = Access(
-        options["origin"], proxies, options["open-accounts"], options["open-metrics"], listeners.web_addresses
+        options["origin"],
+        proxies,
+        options["open-accounts"],
+        options["open-metrics"],
+        listeners.web_addresses,
+        is_in_cluster=bool(options["cluster"]),
     )
     routes = Routes(connections, server, games.store, Metrics(timings, server.tables, connections), access)
     factories: dict[str, IProtocolFactory] = {

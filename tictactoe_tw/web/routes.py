@@ -55,6 +55,7 @@ class Access:
     open_metrics: bool
     listening_on: Callable[[], list[str]]
     """Gives the addresses of the web port."""
+    is_in_cluster: bool
 
 
 class Routes(Resource):
@@ -181,7 +182,9 @@ class Routes(Resource):
             return await _file(request, self._files[path])
         if path in _MOVED_FROM_STATIC:
             return Response("This page has moved.", 301, headers={"Location": _MOVED_FROM_STATIC[path]})
-        return detour(path, argument(request, "detour")) or Response("There is no such file.", 404)
+        if self._access.is_in_cluster and (redirect := detour(path, argument(request, "detour"))):
+            return redirect
+        return Response("There is no such file.", 404)
 
     async def _text_socket(self, request: Request) -> None:
         self._require_websocket(request)
