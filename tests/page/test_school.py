@@ -23,7 +23,7 @@ def test_an_invitation_waits_for_a_login_and_the_game_has_no_chat(server, visit)
     ann.shows("Waiting for your friend")
 
     bob = visit(ann.page.get_by_role("textbox", name="Send this link").input_value(), **PHONE)
-    bob.shows("To play here, log in")
+    bob.shows("To join your friend, log in")
     bob.press("Cancel")
     bob.page.reload()
     expect(bob.page.get_by_text("You need to log in to play here.")).to_be_visible()

@@ -52,7 +52,7 @@ class Accounts:
         self._key_lookups = KeyLookups(records)
         self._key_uses = KeyUses(clock, records)
         self.logbook = logbook
-        self._is_open = is_open
+        self.is_open = is_open
         self._guesses_at_name = Throttle(clock, GUESSES_AT_AN_ACCOUNT)
         self._guesses_at_account = Throttle(clock, GUESSES_AT_AN_ACCOUNT)
         self._guesses = Throttle(clock, GUESSES)
@@ -62,7 +62,7 @@ class Accounts:
     async def register(
         self, name: str, password: str | None, address: str | None, email: str | None = None, school: str = ""
     ) -> Account:
-        if not self._is_open:
+        if not self.is_open:
             raise Refused("closed", "Only the operator makes accounts here.")
         name, school = names.valid_name(name), text.valid_school(school)
         if any(self.sanctions.bans(Profile(each)) for each in {name, *names.lookalikes(name)}):
@@ -137,7 +137,7 @@ class Accounts:
         self._guesses.count(address, target)
         # The log never gets what was typed, since people type their password where the name belongs.
         self.logbook.note("Failed login", address, account.name if account else "")
-        otherwise = "type REGISTER name" if self._is_open else "ask the operator"
+        otherwise = "type REGISTER name" if self.is_open else "ask the operator"
         raise Cause.WRONG_PASSWORD.refusal(f"Try again, or {otherwise}.")
 
     def _require_guesses_left(self, typed: tuple[str | None, str], address: str | None) -> None:

@@ -24,13 +24,14 @@ def _templates() -> Environment:
     return environment
 
 
-def page(settings: Settings) -> dict[str, File]:
+def page(settings: Settings, allows_registration: bool = True) -> dict[str, File]:
     """Returns the page in each language, keyed by its tag. ``projector`` and ``manifest`` do the same."""
     defaults = {
         "rules": settings.rules,
         "seconds": {name: settings.terms(RequestedTerms(name)).seconds for name in RULE_SETS},
     }
-    return _in_each_language("index.html", defaults=json.dumps(defaults))
+    registration = "open" if allows_registration else "closed"
+    return _in_each_language("index.html", defaults=json.dumps(defaults), registration=registration)
 
 
 def projector() -> dict[str, File]:

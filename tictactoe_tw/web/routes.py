@@ -76,7 +76,7 @@ class Routes(Resource):
         self._tournaments = TournamentRoutes(server.tournaments.read, records)
         self._reviews = ReviewRoutes(self._finished_game, server.reviews, access.proxies)
         self._files = static_files().by_path
-        self._page = pages.page(tables.settings)
+        self._page = pages.page(tables.settings, accounts.is_open)
         self._projector = pages.projector()
         self._manifest = pages.manifest()
 

@@ -14,6 +14,7 @@ import { startSession } from "./session/session.js";
 import { changed, isPlaying, onChange, state } from "./session/state.js";
 import "./views/common/account.js";
 import { closeDialogs } from "./views/common/dialogs.js";
+import "./views/common/heights.js";
 import "./views/common/language.js";
 import { addRouteOnDemand, isViewMissing } from "./views/common/on-demand.js";
 import "./views/moderation/report.js";
@@ -72,6 +73,7 @@ function showPage() {
     gameBegun = state.game.id;
     closeDialogs(); // The clock is running.
     go("");
+    if (viewShown === "table") scrollTo(0, 0); // The user may have been down at the last game's chat.
   }
   setText(byId("loading-title"), describeLoading());
   if (chooseView() !== viewShown) showView(chooseView());

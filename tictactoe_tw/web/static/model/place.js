@@ -1,7 +1,7 @@
 // Getting to a table and back to it: the user's wish for a game, and then their seat.
 
 import { thisBrowser, thisTab } from "../lib/storage.js";
-import { _ } from "../lib/words.js";
+import { _, sentences } from "../lib/words.js";
 import { fetchJson, ignore, lineIn } from "../session/connection.js";
 import { isSharedComputer, onLogOut } from "../session/identity.js";
 import { addStep, connection, isLoginDue, ownName, rest, socket } from "../session/session.js";
@@ -163,7 +163,7 @@ async function enter(tournament) {
 function isInWrongPlace() {
   if (socket.place === "entered") return state.tournament !== socket.tournament || isLoginDue();
   if (socket.place === "waiting") return state.wish !== socket.joined || isLoginDue();
-  return socket.place === "rematch" && (!state.game || state.game.id !== state.seat?.gameId);
+  return socket.place === "rematch" && (state.tournament || !state.game || state.game.id !== state.seat?.gameId);
 }
 
 addStep(() => isInWrongPlace() && connection.ask("LEAVE").catch(ignore("state")));
@@ -215,9 +215,24 @@ connection.on({
       thisTab.set("seat", null);
       attend(null);
       changed({ elsewhere: state.seat, seat: null, game: null, chat: [] });
-    } else if (["kicked", "banned"].includes(reason)) forgetPlace();
+    }
+    if (reason === "kicked") tellOfKick();
+    if (["kicked", "banned"].includes(reason)) forgetPlace();
   },
 });
+
+/** The server keeps an account's seat and its entry in a tournament, but the page does not go back to them unasked. */
+function tellOfKick() {
+  const { seat, tournament } = state;
+  const news = _("The operator or a moderator has closed your connection.");
+  const applies = () => !state.seat && !state.wish && !state.tournament;
+  const offer = (advice, goBack) =>
+    notify(sentences(news, advice), { label: _("Go back"), run: () => [goBack(), connection.open()], applies });
+  if (isPlaying() && seat.account) offer(_("Your game is still on."), () => playHere({ ...seat, token: null }));
+  else if (isPlaying()) notify(sentences(news, _("You cannot return to your game.")));
+  else if (tournament) offer(_("You are now absent from {tournament}.", { tournament }), () => attend(tournament));
+  else notify(news);
+}
 
 function forgetPlace() {
   attend(null);

@@ -20,6 +20,7 @@ export let socket = { place: "lobby" };
 const steps = [];
 let isWorking = false;
 let isResting = false;
+let keyAtBan = null;
 
 /** Adds a step to the loop. A step returns a promise if it has found work to do. Earlier steps have priority. */
 export function addStep(step) {
@@ -70,8 +71,16 @@ async function logInByKey({ name, key }) {
     if (!["auth", "banned"].includes(refusal.code)) throw refusal;
     forgetKey(key);
     if (state.identity) return;
-    notify(refusal.code === "auth" ? _("You have been logged out.") : _("This account is banned."));
+    const isBanned = refusal.code === "banned" || key === keyAtBan; // A ban cancels the account's keys.
+    notify(isBanned ? _("This account is banned.") : _("You have been logged out."));
   }
+}
+
+/** The server's farewell is the same for an account and an address, but only a banned address cannot connect again. */
+function findOutWhatIsBanned() {
+  keyAtBan = socket.key;
+  socket = { place: "lobby" };
+  connection.open();
 }
 
 export const isLoginDue = () => Boolean(state.identity) && state.identity.key !== socket.key;
@@ -107,8 +116,8 @@ connection.on({
     finishCancelling();
   },
   lost(reason) {
-    if (reason === "kicked") notify(_("The operator or a moderator has closed your connection."));
-    if (["full", "banned"].includes(reason)) changed({ trouble: reason });
+    if (reason === "banned" && socket.key) findOutWhatIsBanned();
+    else if (["full", "banned"].includes(reason)) changed({ trouble: reason });
     else if (!reason || ["restart", "flood"].includes(reason)) changed({ trouble: "lost" });
   },
 });
@@ -123,7 +132,8 @@ onLogOut(() => {
 export function startSession() {
   connection.open();
   onChange(() => {
-    if ((state.wish || state.tournament) && !state.trouble) connection.open(); // The server closes idle connections.
+    // The server closes idle connections, and a ban may have been lifted. After other trouble a retry is already due.
+    if ((state.wish || state.tournament) && [null, "banned"].includes(state.trouble)) connection.open();
     reconcile();
   });
   setInterval(() => socket.place !== "lobby" && connection.probe(), HEARTBEAT_MS);

@@ -10,6 +10,8 @@ export const state = {
   /** What the operator has chosen, as the server's greeting tells it. */
   allowsGuests: true,
   allowsChat: true,
+  /** The greeting does not tell this, so it comes with the page. */
+  allowsRegistration: document.documentElement.dataset.registration !== "closed",
   /** The account as {name, key, id, since}, or null for a guest. `since` tells one login from another. */
   identity: null,
   /** A guest's own choice of name: {name, wasAccepted, refusal}. */

@@ -1,13 +1,13 @@
 // The dialogs for logging in and for one's own account. No field has a maximum length, which would cut a paste short.
 
 import { announce, byId, fieldsOf, onSubmit, setText } from "../../lib/dom.js";
-import { currentRoute, linkTo } from "../../lib/router.js";
+import { currentRoute, go, linkTo } from "../../lib/router.js";
 import { _ } from "../../lib/words.js";
 import { refreshBlocked } from "../../model/blocks.js";
 import { recheckRole } from "../../model/moderation.js";
 import { isSeatedAsGuest, playHere } from "../../model/place.js";
 import { schoolIn } from "../../model/school.js";
-import { aside, lineIn } from "../../session/connection.js";
+import { aside, lineIn, Refusal } from "../../session/connection.js";
 import { changePassword, deleteAccount, isSharedComputer, logIn, logOut } from "../../session/identity.js";
 import { changed, isPlaying, notify, onChange, state } from "../../session/state.js";
 import { answerOtherTabs, askOtherTabs } from "../../session/tabs.js";
@@ -114,7 +114,8 @@ export function requireLogin(title, next = null) {
   openDialog(byId("login-dialog"), () => !state.identity && isStillAsked());
 }
 
-byId("account-button").onclick = () => (state.identity ? openAccount() : requireLogin(_("Log in or register")));
+byId("account-button").onclick = () =>
+  state.identity ? openAccount() : requireLogin(state.allowsRegistration ? _("Log in or register") : _("Log in"));
 
 handle("login-form", "login-error", async ({ user, password, shared }, button) => {
   const name = user.value.trim();
@@ -142,16 +143,26 @@ handle("profile-form", "account-message", ({ school, isVisible, isPrivate, isQui
   }),
 );
 
+/** The server's refusal blames the name or the password, but these forms ask for no name. */
+function blamePassword(refusal) {
+  throw refusal.details?.cause === "wrong-password" ? new Refusal("own-password") : refusal;
+}
+
 handle("password-form", "password-message", async ({ current, password }) => {
-  if (isPlaying()) return _("Finish your game first.");
-  keepSeat(await changePassword(current.value, password.value));
+  if (isPlaying() || outside.isInOtherTab) return _("Finish your game first.");
+  const gameId = await changePassword(current.value, password.value).catch(blamePassword);
+  keepSeat(gameId);
   byId("password-form", HTMLFormElement).reset();
+  if (gameId) {
+    go(""); // The game is about to close the dialog and lead there, which would clear an earlier notice.
+    notify(_("Your password is changed, and your game has moved here."));
+  }
   // Translators: The password has been changed.
   return _("Changed. Other devices are logged out.");
 });
 
 handle("delete-form", "delete-message", async ({ password }) => {
-  await deleteAccount(password.value);
+  await deleteAccount(password.value).catch(blamePassword);
   notify(_("Your account is deleted."));
 });
 
@@ -173,4 +184,6 @@ onChange(() => {
   setLink(byId("my-games"), name && linkTo("player", name));
   profile.isQuiet.parentElement.hidden = !state.allowsChat;
   setText(byId("log-out-warning"), logOutWarning());
+  const hasGame = isPlaying() || outside.isInOtherTab || outside.isLive;
+  setText(byId("delete-warning"), hasGame ? _("If you delete it now, you lose the game that you are playing.") : "");
 });

@@ -2,7 +2,7 @@
 
 import { _, ngettext } from "../../lib/words.js";
 import { Refusal } from "../../session/connection.js";
-import { mustLogIn } from "../../session/state.js";
+import { mustLogIn, state } from "../../session/state.js";
 
 /** There is a message for each Cause in the server's game/causes.py, with the same places. */
 const BY_CAUSE = {
@@ -103,11 +103,15 @@ const BY_CODE = {
   forbidden: () => _("The rules do not allow that move."),
   // Translators: A moderator has stopped the user from chatting.
   muted: () => _("You have been muted. You can still play."),
-  // Translators: Register is the label of a button.
-  "no-account": () => _("No account has that name yet. To make it, press Register."),
+  "no-account": () =>
+    state.allowsRegistration
+      ? // Translators: Register is the label of a button.
+        _("No account has that name yet. To make it, press Register.")
+      : _("No account has that name. Check it, or ask the operator."),
   // Translators: The point on the board already has a stone or a mark.
   occupied: () => _("That point is taken. Choose an empty one."),
   offline: () => _("No connection to the server. Try again in a moment."),
+  "own-password": () => _("That is not your current password."),
   password: () => _("Choose a password of 8 to 128 characters."),
   "slow-down": () => _("Too many requests just now. Wait a minute and try again."),
   state: () => _("That cannot be done just now."),

@@ -64,6 +64,7 @@ onSubmit(form, () => {
   }
   report(name, reason, () => subject === name && !dialog.open && setSubject(null));
   dialog.close();
+  if (opponent()) scrollTo(0, 0); // Down at the chat, the answer would lie over the board.
 });
 
 onChange(() => {

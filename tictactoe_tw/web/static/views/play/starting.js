@@ -19,7 +19,10 @@ const LEVELS = [
 ];
 
 export function start(terms) {
-  if (mustLogIn()) return requireLogin(_("To play here, log in"), () => start(terms));
+  if (mustLogIn()) {
+    const title = terms.isInvited ? _("To join your friend, log in") : _("To play here, log in");
+    return requireLogin(title, () => start(terms));
+  }
   go("");
   wishFor(terms);
 }

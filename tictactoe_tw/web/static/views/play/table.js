@@ -75,7 +75,8 @@ function showActions(game) {
   const isOpen = isAgainstComputer(game) || (game.wasAskedAgain && game.phase !== "closed");
   byId("rematch", HTMLButtonElement).disabled = !isOpen || Boolean(game.wantsRematch);
   byId("review", HTMLAnchorElement).href = linkTo("replay", game.id, { review: "yes" });
-  setLink(byId("watch-link"), isOn && linkTo("watch", game.id));
+  setLink(byId("watch-link"), game.mark && linkTo("watch", game.id));
+  byId("watch-link").classList.toggle("lapsed", !isOn);
 }
 
 function showClocks() {
