@@ -92,7 +92,7 @@ function askToStart() {
 
 function takePart(name) {
   if (isPlaying()) notify(_("Finish your game first."));
-  else requireLogin(_("To take part, log in or register"), () => attend(name));
+  else requireLogin(_("To take part, log in"), () => attend(name));
 }
 
 /** Asks the organiser for a result. The question closes if the game changes, so no unseen result is overwritten. */

@@ -98,7 +98,7 @@ form.addEventListener(
   },
   true,
 );
-onSubmit(form, () => isBusy || requireLogin(_("To hold a tournament, log in or register"), create));
+onSubmit(form, () => isBusy || requireLogin(_("To hold a tournament, log in"), create));
 showPlan();
 addLookup("tournaments", () => connection.ask("TOURNAMENT LIST"), show);
 setInterval(
