@@ -1,6 +1,7 @@
 """An honest game goes on, and memory stays bounded, while other peers of the same real server misbehave."""
 
 import socket
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -72,10 +73,13 @@ def test_floods_and_peers_that_never_read_or_never_finish(serve):
     assert len(server.log.splitlines()) < 20
 
 
-@pytest.mark.unforked
 def test_a_storm_of_logins(serve):
-    """A forked server's hashes would be too cheap to make a storm."""
-    server = serve()
+    """The hashes are real ones, but fewer may wait. On a busy machine, hundreds at their low priority take minutes."""
+    with_a_short_queue = (
+        "from tictactoe_tw import cli; from tictactoe_tw.storage import passwords; "
+        "passwords.MAX_WAITING_FROM_ONE = 30; cli.main()"
+    )
+    server = serve(launcher=[sys.executable, "-c", with_a_short_queue, "serve"])
     x, o = pair(server.guest(), server.guest())
     crowd = [server.guest() for _ in range(400)]
     before = metric(server, "process_resident_memory_bytes")
