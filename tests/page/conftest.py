@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.browser import LAN_HOST, Relay, Tab
+from tests.support.browser import LAN_HOST, VEIL, Relay, Tab
 from tests.support.real import HOST, PATIENCE, need
 
 NETWORK_FAILED = re.compile("WebSocket|Failed to load resource|Loading module from|connection to .*ws:")
@@ -44,15 +44,20 @@ def relay(server):
 
 @pytest.fixture
 def visit(browser, server):
-    """Opens the page in a browser profile of its own. An exception, console error or CSP violation fails the test."""
+    """Opens the page in a browser profile of its own. An exception, console error or CSP violation fails the test.
+
+    To save time, only a page that ``is_drawn`` has its pixels and its animations. A screenshot needs that.
+    """
     contexts, errors = [], []
 
     def watch(page):
         page.on("pageerror", lambda error: errors.append(error.stack))
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
 
-    def open_tab(url=None, **options):
-        contexts.append(browser.new_context(**options))
+    def open_tab(url=None, is_drawn=False, **options):
+        contexts.append(browser.new_context(reduced_motion="no-preference" if is_drawn else "reduce", **options))
+        if not is_drawn:
+            contexts[-1].add_init_script(VEIL)
         contexts[-1].on("page", watch)
         page = contexts[-1].new_page()
         page.goto(url or f"http://{HOST}:{server.web}/")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.page.test_phone import is_whole
-from tests.support.browser import Tab
+from tests.support.browser import Tab, await_visible
 from tests.support.lines import PASSWORD, X_MAKES_FIVE, X_WINS
 from tests.support.real import HOST
 from tictactoe_tw.web.languages import languages
@@ -43,11 +43,11 @@ class ForeignTab(Tab):
 
     def cell(self, row, column):
         point = self.words("row {row}, column {column}", row=row, column=column)
-        return self.page.get_by_role("gridcell", name=re.compile(f"^{re.escape(point)}(?!\\d)"))
+        return self.cell_named(re.compile(f"^{re.escape(point)}(?!\\d)"), row)
 
     def says(self, english, context=None, **places):
         """Waits for this message, and then checks the whole screen."""
-        expect(self.page.get_by_text(self.words(english, context, **places)).filter(visible=True).first).to_be_visible()
+        await_visible(self.page.get_by_text(self.words(english, context, **places)).filter(visible=True).first)
         self.is_translated()
 
     def is_translated(self):

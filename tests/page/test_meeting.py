@@ -2,10 +2,10 @@
 
 import re
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.page.test_identity import ALL_BUT_PUBLIC_LISTS, STORED
+from tests.support.accessibility import check_with_axe
 from tests.support.browser import PHONE
 
 PRETEND_HIDDEN = """(isHidden) => {
@@ -36,11 +36,6 @@ def take_name(tab, name):
     tab.press("Show me")
 
 
-def check_with_axe(tab):
-    results = Axe().run(tab.page)
-    assert not results.violations_count, results.generate_report()
-
-
 def test_two_phones_meet_with_no_link(server, visit, relay):
     ann = visit(**PHONE)
     expect(ann.page.get_by_text("Nobody else is here.")).to_be_visible()
@@ -63,7 +58,7 @@ def test_two_phones_meet_with_no_link(server, visit, relay):
     bob.shows("Waiting for guest-ann to answer")
     expect(card(ann)).to_contain_text("guest-bob challenges you. Omok · 120 s a move · Unrated")
     expect(ann.button("Accept")).to_be_in_viewport(ratio=1)
-    check_with_axe(ann)
+    check_with_axe(ann.page)
     ann.press("Decline")
     expect(bob.notice).to_contain_text("guest-ann did not take up your challenge.")
 

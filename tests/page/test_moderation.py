@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.page.test_identity import ALL_BUT_PUBLIC_LISTS, STORED
-from tests.page.test_meeting import check_with_axe
+from tests.support.accessibility import check_with_axe
 from tests.support.browser import PHONE
 from tests.support.real import pair
 
@@ -55,7 +55,7 @@ def test_a_pupil_reports_and_a_teacher_deals_with_it_from_a_phone(server, visit,
     ann.press("Report rude")
     send_report(ann, "w" * 301)
     expect(dialog(ann)).to_contain_text("That is too long.")
-    check_with_axe(ann)
+    check_with_axe(ann.page)
     relay.stall()
     send_report(ann, MARKUP)
     expect(ann.notice).to_contain_text("Sending your report about rude")
@@ -69,7 +69,7 @@ def test_a_pupil_reports_and_a_teacher_deals_with_it_from_a_phone(server, visit,
     )
     expect(teacher.page.locator("#moderate img")).to_have_count(0)
     assert teacher.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    check_with_axe(teacher)
+    check_with_axe(teacher.page)
     teacher.button("Manage rude").last.click()
     take(teacher, "Mute", outcome="rude is muted for an hour.")
     assert rude.ask("SAY again", "ERR") == ["muted"]
@@ -109,7 +109,7 @@ def test_a_pupil_reports_and_a_teacher_deals_with_it_from_a_phone(server, visit,
         teacher.press("Close")
     manage(teacher, "ANN")
     take(teacher, "New password", "Yes, make one", outcome="shown only this once")
-    check_with_axe(teacher)
+    check_with_axe(teacher.page)
     password = teacher.page.locator("#new-password").inner_text()
     teacher.press("Close")
     expect(teacher.page.locator("#new-password")).to_be_empty()

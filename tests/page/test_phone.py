@@ -4,10 +4,10 @@ import re
 from itertools import pairwise
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.page.test_tournament import entrant, hold
+from tests.support.accessibility import check_with_axe
 from tests.support.browser import PHONE
 from tests.support.lines import X_MAKES_FIVE
 from tests.support.real import HOST, pair
@@ -129,8 +129,7 @@ def test_axe_finds_no_fault_in_any_view(server, visit, scheme):
 
     def check(heading):
         tab.shows(heading)
-        results = Axe().run(tab.page)
-        assert not results.violations_count, results.generate_report()
+        check_with_axe(tab.page)
 
     check("Fancy a game?")
     tab.press("Log in")

@@ -12,7 +12,7 @@ MARKUP = "<img src=x onerror=f()><b>&lt;"
 
 
 def test_one_tap_plays_a_telnet_client_to_the_end_and_a_rematch(server, visit):
-    telnet, tab = server.guest(), visit()
+    telnet, tab = server.guest(), visit(is_drawn=True)
     telnet.ask("JOIN", "WAIT")
     tab.press("Play now")
     is_first = telnet.until("START")[0] == "o"
@@ -40,7 +40,7 @@ def test_one_tap_plays_a_telnet_client_to_the_end_and_a_rematch(server, visit):
 
 
 def test_rounds_keep_the_score_and_swap_the_colours(server, visit):
-    telnet, tab = server.guest(), visit()
+    telnet, tab = server.guest(), visit(is_drawn=True)
     tab.choose("Omok", rounds=2, time=90)
     tab.press("Play now")
     tab.shows("Looking for an opponent")

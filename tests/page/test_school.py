@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.test_meeting import check_with_axe
+from tests.support.accessibility import check_with_axe
 from tests.support.browser import PHONE
 
 
@@ -33,7 +33,7 @@ def test_an_invitation_waits_for_a_login_and_the_game_has_no_chat(server, visit)
         expect(tab.button(f"Report {other}")).to_be_visible()
         for part in tab.page.get_by_label("Message"), tab.page.get_by_role("log"), tab.button("Chat"):
             expect(part).to_be_hidden()
-    check_with_axe(bob)
+    check_with_axe(bob.page)
     bob.press("bob")
     expect(bob.page.get_by_label("Your school")).to_be_visible()
     expect(bob.page.get_by_label("Hide chat")).to_be_hidden()

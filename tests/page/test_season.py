@@ -1,9 +1,9 @@
 """A knockout, a league and a small Swiss on the page and on the projector."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.page.test_tournament import document, entrant, hold, outlook, take_part
+from tests.support.accessibility import check_with_axe
 from tests.support.browser import PHONE
 from tests.support.lines import X_WINS
 from tests.support.real import HOST, eventually
@@ -13,8 +13,7 @@ SCREEN = {"viewport": {"width": 1280, "height": 720}}
 
 
 def assert_accessible(page):
-    results = Axe().run(page)
-    assert not results.violations_count, results.generate_report()
+    check_with_axe(page)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 

@@ -5,9 +5,9 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.support.accessibility import check_with_axe
 from tests.support.browser import PHONE
 from tests.support.lines import PASSWORD, X_WINS
 from tests.support.real import HOST, eventually
@@ -76,8 +76,7 @@ def test_an_evening_from_the_form_to_the_downloads(server, visit):
     outlook(ann).to_contain_text("ann and tom share first place")
     expect(host.notice).to_be_hidden()
     for tab in host, ann:
-        results = Axe().run(tab.page)
-        assert not results.violations_count, results.generate_report()
+        check_with_axe(tab.page)
     with host.page.expect_download() as download:
         host.follow("Crosstable as CSV")
     assert download.value.suggested_filename == "cup.csv"

@@ -5,14 +5,40 @@ import socket
 from contextlib import suppress
 from threading import Event, Thread
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.support.lines import PASSWORD
-from tests.support.real import HOST
+from tests.support.real import HOST, PATIENCE
 
 LAN_HOST = "lan.test"
 """The browser maps it to loopback, yet treats it as it does a LAN address: as an insecure context."""
 PHONE = {"viewport": {"width": 375, "height": 553}, "has_touch": True}
+
+VEIL = """
+    window.veil = new CSSStyleSheet();
+    veil.replaceSync("html { opacity: 0 }");
+    document.adoptedStyleSheets = [veil];
+"""
+"""A veiled page is laid out and takes taps as ever, but the browser spares itself the pixels, which no test reads."""
+
+# It gives up after the length of the longest shield, so that one that never lifts is left for Playwright to report.
+WAIT_OUT_SHIELD = """async (nodes) => {
+    const giveUp = performance.now() + 1000;
+    while (nodes.some((node) => node.closest(".shielded")) && performance.now() < giveUp)
+        await new Promise((resolve) => setTimeout(resolve, 20));
+}"""
+
+
+def click(control):
+    """Waits out a shield first. Playwright would get past it too, but it scrolls and repaints for each attempt."""
+    with suppress(Error):  # The page may be loading anew.
+        control.evaluate_all(WAIT_OUT_SHIELD)
+    control.click()
+
+
+def await_visible(locator):
+    """Like ``to_be_visible``, which is dearer, as it describes the whole page each time that it looks in vain."""
+    locator.wait_for(timeout=PATIENCE * 1000)
 
 
 class Tab:
@@ -31,19 +57,23 @@ class Tab:
         return self.page.get_by_role("button", name=re.compile(f"^{name}$"))
 
     def press(self, name):
-        self.button(name).click()
+        click(self.button(name))
 
     def follow(self, name):
-        self.page.get_by_role("link", name=name).click()
+        click(self.page.get_by_role("link", name=name))
 
     def cell(self, row, column):
-        return self.page.get_by_role("gridcell", name=f"row {row}, column {column},")
+        return self.cell_named(f"row {row}, column {column},", row)
+
+    def cell_named(self, name, row):
+        """Only its row is searched, since Playwright takes long to work out the name of every cell of a board."""
+        return self.page.locator(f"[role=row]:nth-child({row})").get_by_role("gridcell", name=name)
 
     def shows(self, heading):
-        expect(self.page.get_by_role("heading", name=heading)).to_be_visible()
+        await_visible(self.page.get_by_role("heading", name=heading))
 
     def choose(self, rules, **terms):
-        self.page.locator("#rule-sets").get_by_text(rules, exact=True).click()
+        click(self.page.locator("#rule-sets").get_by_text(rules, exact=True))
         if terms:
             self.page.get_by_text("Rounds, clock and rating").click()
         for name, value in terms.items():
@@ -61,7 +91,7 @@ class Tab:
 
     def move(self, row, column):
         self.await_turn()
-        self.cell(row, column).click()
+        click(self.cell(row, column))
 
     def play(self, opponent, moves, first=True):
         for index, (row, column) in enumerate(moves):
@@ -113,7 +143,7 @@ class Tab:
     def log_out(self, name):
         self.press(name)
         self.press("Log out")
-        expect(self.button("Log in")).to_be_visible()
+        await_visible(self.button("Log in"))
 
     def log_in(self, name, button="Log in", password=PASSWORD, is_shared=False):
         dialog = self.page.get_by_role("dialog")
@@ -122,11 +152,11 @@ class Tab:
         dialog.get_by_label("Name").fill(name)
         dialog.get_by_label("Password").fill(password)
         dialog.get_by_label("Shared computer").set_checked(is_shared)
-        dialog.get_by_role("button", name=button).click()
+        click(dialog.get_by_role("button", name=button))
 
     def register(self, name, is_shared=False):
         self.log_in(name, "Register", is_shared=is_shared)
-        expect(self.button(name)).to_be_visible()
+        await_visible(self.button(name))
 
 
 class Relay:
